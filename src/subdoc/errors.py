@@ -1,0 +1,47 @@
+"""What can go wrong, by name."""
+
+
+class SubdocError(Exception):
+    """A failure whose message is meant for the user."""
+
+
+class InputError(SubdocError):
+    """An argument or file is unusable. Commands exit with status 2."""
+
+
+class DatabaseError(InputError):
+    """The database is missing, unreachable, not ours, or from another release."""
+
+
+class MissingExtra(InputError):
+    """An optional library is not installed."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(
+            f"{feature} needs the '{extra}' extra. In a clone of subdoc, run: "
+            f"pip install '.[{extra}]'"
+        )
+
+
+class StorageError(SubdocError):
+    """The database failed during a run, as on a full disk. What was committed is kept."""
+
+
+class WorkRemains(SubdocError):
+    """There is no answer yet, and asking again may give one. Commands exit with status 3."""
+
+
+class DamagedFile(SubdocError):
+    """A web archive file breaks off or is corrupt. The records before the damage are sound."""
+
+
+class CaptureRefused(SubdocError):
+    """A capture is past one of the limits. The message is stored as its reason."""
+
+
+class ArchiveTrouble(SubdocError):
+    """An archive is throttling, failing or unreachable, which says nothing about any page."""
+
+
+class PageExcluded(SubdocError):
+    """An archive withholds a page."""

@@ -1,0 +1,69 @@
+"""Times as users, archives and servers write them. Inside subdoc they are UTC, to the second."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
+
+from subdoc.errors import InputError
+
+_DAY_END = time(23, 59, 59, tzinfo=UTC)
+
+
+def now() -> datetime:
+    return to_utc(datetime.now(UTC))
+
+
+def to_utc(moment: datetime) -> datetime:
+    """A time with no zone is taken as UTC, never as the machine's local time."""
+    return moment.replace(tzinfo=moment.tzinfo or UTC, microsecond=0).astimezone(UTC)
+
+
+@lru_cache(maxsize=8192)
+def iso(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def parse_moment(value: str | date) -> datetime:
+    """Read a user's date or time. A bare date means that day's end."""
+    if isinstance(value, datetime):
+        return to_utc(value)
+    if isinstance(value, date):
+        return datetime.combine(value, _DAY_END)
+    for parse in (date.fromisoformat, datetime.fromisoformat):
+        with suppress(ValueError, OverflowError):
+            return parse_moment(parse(value.strip()))
+    raise InputError(f"{value!r} is not a date: write 2009-03-01 or 2009-03-01T12:00:00Z")
+
+
+def parse_timestamp(digits: str) -> datetime:
+    """Read an archive's YYYYMMDDhhmmss, mending the odd values that real indexes hold.
+
+    Raises ValueError if it is beyond repair.
+    """
+    if not re.fullmatch(r"[0-9]{8,14}", digits):
+        raise ValueError(f"not a timestamp: {digits!r}")
+    if digits.startswith("200000"):
+        # 20000008241731 is 24 August 2000: two zeros were inserted, pushing the seconds off.
+        digits = digits[:4] + digits[6:]
+    year, month, day, hour, minute, second = (
+        int(digits[:4]),
+        *(int(digits.ljust(14, "0")[at : at + 2]) for at in range(4, 14, 2)),
+    )
+    start = datetime(year, month or 1, day or 1, tzinfo=UTC)
+    return start + timedelta(hours=hour, minutes=minute, seconds=second)
+
+
+def timestamp(moment: datetime) -> str:
+    return f"{moment:%Y%m%d%H%M%S}"
+
+
+def parse_http_date(value: str | None) -> datetime | None:
+    if not value:
+        return None
+    from email.utils import parsedate_to_datetime
+
+    try:
+        return to_utc(parsedate_to_datetime(value))
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,1 @@
+"""Bytes to blocks of text, blocks to lineages, lineages to dates. No network, no database."""

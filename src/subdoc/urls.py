@@ -1,0 +1,112 @@
+"""Page keys, and which URLs may be sent to an archive."""
+
+import ipaddress
+import re
+from contextlib import suppress
+from functools import lru_cache
+from urllib.parse import quote, unquote_to_bytes, urlsplit
+
+from subdoc.errors import InputError
+
+_USERINFO = re.compile(r"^((?:[a-z][a-z0-9+.-]*://)?)[^/?#]*@", re.IGNORECASE)
+_REPLAY_LINK = re.compile(
+    r"^https?://(?:web|wayback)\.archive\.org/web/[0-9*]{1,14}[a-z_*]*/(?:(https?):/+)?", re.I
+)
+_HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*|[0-9a-f.]*:[0-9a-f:.]+")
+_SESSION_IN_QUERY = re.compile(
+    r"(?:jsessionid|phpsessid|sid)=[0-9a-z]{32}|aspsessionid[a-z]{8}=[a-z]{24}"
+)
+_SESSION_IN_PATH = re.compile(r";jsessionid=[0-9a-z]{32}$")
+_PRIVATE_SUFFIXES = (
+    ".localhost", ".local", ".localdomain", ".internal", ".intranet", ".lan", ".home", ".corp",
+    ".home.arpa",
+)  # fmt: skip
+_UNESCAPED = "!\"$&'()*+,/:;<=>?@[\\]^`{|}"
+MAX_URL_CHARS = 2000
+
+
+@lru_cache(maxsize=4096)
+def page_key(url: str) -> str:
+    """A page's only identity, spelled as the Wayback Machine's index spells it.
+
+    It ignores scheme, case, `www`, credentials, default ports, fragments, session ids, the order
+    of query parameters and a trailing slash. Raises ValueError if `url` has no usable host.
+    """
+    parts = urlsplit(url)
+    host = re.sub(r"^www[0-9]*\.(?=.*\.)", "", host_of(url))
+    key = ",".join(reversed(host.split(".")))
+    if parts.port not in (None, 80, 443):
+        key += f":{parts.port}"
+    segments: list[str] = []
+    for segment in _SESSION_IN_PATH.sub("", _one_spelling(parts.path)).split("/"):
+        if segment == "..":
+            del segments[-1:]
+        elif segment not in ("", "."):
+            segments.append(segment)
+    parameters = sorted(
+        (p for p in _one_spelling(parts.query).split("&") if not _SESSION_IN_QUERY.fullmatch(p)),
+        key=lambda parameter: parameter.split("=", 1),
+    )
+    query = "&".join(filter(None, parameters))
+    return f"{key})/{'/'.join(segments)}{'?' * bool(query)}{query}"
+
+
+def same_page(url: str, key: str) -> bool:
+    try:
+        return page_key(url) == key
+    except ValueError:
+        return False
+
+
+def _one_spelling(part: str) -> str:
+    raw = unquote_to_bytes(part)
+    for _ in range(2):  # Links that were escaped more than once are common.
+        raw = unquote_to_bytes(raw)
+    return quote(raw, safe=_UNESCAPED).lower()
+
+
+def host_of(url: str) -> str:
+    """The host in lower-case ASCII. Raises ValueError if there is none."""
+    host = (urlsplit(url).hostname or "").strip(".")
+    if not host.isascii():
+        import idna
+
+        host = idna.encode(host, uts46=True).decode()
+    if not _HOST.fullmatch(host):
+        raise ValueError("no valid host")
+    return host
+
+
+def without_credentials(url: str) -> str:
+    return _USERINFO.sub(r"\1", url)
+
+
+def is_private(url: str) -> bool:
+    """Whether the host means something only on the user's own network. Nothing is looked up."""
+    host = host_of(url)
+    with suppress(ValueError):
+        return not ipaddress.ip_address(host).is_global
+    # No public name ends in a number, but shorthand addresses such as 127.1 do.
+    return "." not in host or host.endswith(_PRIVATE_SUFFIXES) or bool(re.search(r"\.\d+$", host))
+
+
+def parse_url(text: str) -> str:
+    """Read a page's address as a person writes it: perhaps with no scheme, or as a Wayback link."""
+    url = _REPLAY_LINK.sub(lambda link: f"{link[1] or 'http'}://", text.strip())
+    shown = repr(without_credentials(url)[:200])
+    if url != without_credentials(url):
+        raise InputError(f"{shown} has a user name or password, which must not reach an archive")
+    bare = "://" not in url.partition("?")[0]
+    if bare:
+        url = "http://" + url.removeprefix("//")
+    try:
+        page_key(url)
+    except ValueError:
+        raise InputError(f"{shown} is not a URL") from None
+    if bare and not re.search(r"[.:]", urlsplit(url).netloc):
+        raise InputError(f"{shown} is not a URL")
+    if urlsplit(url).scheme not in ("http", "https"):
+        raise InputError(f"{shown} is not an http or https URL")
+    if len(url) > MAX_URL_CHARS or not url.isprintable():
+        raise InputError(f"{shown} is over {MAX_URL_CHARS} characters, or has control characters")
+    return url.partition("#")[0]
