@@ -45,3 +45,7 @@ class ArchiveTrouble(SubdocError):
 
 class PageExcluded(SubdocError):
     """An archive withholds a page."""
+
+
+class WorkerDied(SubdocError):
+    """A task killed its worker process, and did so again when tried alone."""

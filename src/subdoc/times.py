@@ -36,6 +36,17 @@ def parse_moment(value: str | date) -> datetime:
     raise InputError(f"{value!r} is not a date: write 2009-03-01 or 2009-03-01T12:00:00Z")
 
 
+def parse_age(value: str | timedelta) -> timedelta:
+    """Read a span such as 30m, 12h, 7d or 2w."""
+    if isinstance(value, timedelta):
+        return value
+    units = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+    age = re.fullmatch(r"(\d{1,4}(?:\.\d+)?) ?([smhdw])[a-z]*|0", value.strip().lower())
+    if not age or "mo" in age[0] or "ms" in age[0]:
+        raise InputError(f"{value!r} is not an age: write 30m, 12h, 7d or 2w")
+    return timedelta(**{units[age[2]]: float(age[1])}) if age[1] else timedelta()
+
+
 def parse_timestamp(digits: str) -> datetime:
     """Read an archive's YYYYMMDDhhmmss, mending the odd values that real indexes hold.
 

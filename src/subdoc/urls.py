@@ -58,6 +58,14 @@ def same_page(url: str, key: str) -> bool:
         return False
 
 
+def is_under(key: str, prefix: str) -> bool:
+    """Whether a page lies under a seed such as `example.org/docs/*`, which leaves out `/docs2`."""
+    start = page_key(prefix.removesuffix("*"))
+    if prefix.endswith("/*") and not start.endswith("/"):
+        return key == start or key.startswith((f"{start}/", f"{start}?"))
+    return key.startswith(start)
+
+
 def _one_spelling(part: str) -> str:
     raw = unquote_to_bytes(part)
     for _ in range(2):  # Links that were escaped more than once are common.
@@ -88,6 +96,15 @@ def is_private(url: str) -> bool:
         return not ipaddress.ip_address(host).is_global
     # No public name ends in a number, but shorthand addresses such as 127.1 do.
     return "." not in host or host.endswith(_PRIVATE_SUFFIXES) or bool(re.search(r"\.\d+$", host))
+
+
+def may_lead_to(source: str, target: str) -> bool:
+    """Whether a reply from `source` may send us to `target`: never from public to private."""
+    try:
+        is_web = urlsplit(target).scheme in ("http", "https")
+        return is_web and (is_private(source) or not is_private(target))
+    except ValueError:
+        return False
 
 
 def parse_url(text: str) -> str:

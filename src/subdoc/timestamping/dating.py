@@ -29,11 +29,10 @@ class Window(NamedTuple):
 
 
 class Block(NamedTuple):
-    """A block of the reference. `worded` and the lineage's numbers index `Dating.windows`."""
+    """A block of the reference. The lineage's numbers index `Dating.windows`."""
 
     text: str
     lineage: Lineage
-    worded: int
     boilerplate: bool
 
 
@@ -46,6 +45,7 @@ class Dating:
     windows: list[Window] = field(default_factory=list)  # One for each version, oldest first.
     blocks: list[Block] = field(default_factory=list)
     lineages: list[Lineage] = field(default_factory=list)
+    worded: dict[int, int] = field(default_factory=dict)  # Wording: the first version with it.
 
     @property
     def reference(self) -> Capture | None:
@@ -62,7 +62,7 @@ def date_page(
         captures = [c for c in history.captures if until is None or c.at <= until]
     screen = Screen(history.bodies)
     for capture in captures:
-        screen.add(capture)
+        screen.add(capture, vouched_for=capture is reference)
     if reference:
         versions = [] if reference in screen.flaws else screen.versions
     else:
@@ -75,13 +75,8 @@ def date_page(
     last, texts = versions[-1]
     html = decode(history.bodies[last.body or b""], last.content_type)
     dating.windows = _windows(versions, history.unread)
-    dating.lineages = tracker.lineages
-    dating.blocks = [
-        Block(text, lineage, tracker.worded[lineage.stays[-1].wording], boilerplate)
-        for text, lineage, boilerplate in zip(
-            texts, tracker.current, find_boilerplate(html, texts), strict=False
-        )
-    ]
+    dating.lineages, dating.worded = tracker.lineages, tracker.worded
+    dating.blocks = list(map(Block, texts, tracker.current, find_boilerplate(html, texts)))
     return dating
 
 

@@ -48,7 +48,8 @@ class Screen:
         self._whole: list[str] = []  # The blocks of the last good capture that was not cut off.
         self._suspects: list[Version] = []  # Taken for notices, before there was a page to compare.
 
-    def add(self, capture: Capture) -> None:
+    def add(self, capture: Capture, *, vouched_for: bool = False) -> None:
+        """A capture that is `vouched_for` is the page whatever it says, if it has any text."""
         if flaw := _flaw_in_head(capture):
             self.flaws[capture] = flaw
             return
@@ -58,7 +59,9 @@ class Screen:
             self.flaws[capture] = str(refusal)
             return
         version = Version(capture, blocks)
-        if not flaw and (flaw := _notice(blocks, self._whole)) and not self.versions:
+        if vouched_for and blocks:
+            flaw = None
+        elif not flaw and (flaw := _notice(blocks, self._whole)) and not self.versions:
             self._suspects.append(version)
         if flaw:
             self.flaws[capture] = flaw

@@ -1,0 +1,101 @@
+"""Opens a database, and brings its schema up to date. The migrations are in `versions/`."""
+
+import logging
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+
+from subdoc.db.store import Database, Store, locate
+from subdoc.errors import DatabaseError, StorageError
+
+SCRIPTS = Path(__file__).parent
+VERSION_TABLE = "subdoc_version"
+_MIGRATION_LOCK = 0x5BD0C
+
+log = logging.getLogger(__name__)
+
+
+def open_store(db: Database, *, write: bool = False, create: bool | None = None) -> Store:
+    """Open a database at the current schema. Only a command that writes may create one.
+
+    Raises DatabaseError, having changed nothing, if it is not ours or is from a newer release.
+    """
+    create = write if create is None else create
+    store = Store(locate(db))
+    if store.path and not store.path.exists() and not create:
+        raise DatabaseError(f"there is no database at {store}: `crawl` and `ingest` make one")
+    known = sorted(script.name.partition("_")[0] for script in SCRIPTS.glob("versions/[0-9]*.py"))
+    try:
+        with store.read() as connection:
+            version = _version(connection, store, known)
+    except StorageError as error:
+        raise DatabaseError(f"cannot open {error}") from None
+    if version is None and not create:
+        raise DatabaseError(f"{store} is empty: `crawl` and `ingest` fill it")
+    if version != known[-1]:
+        if not store.path and not write:
+            raise DatabaseError(
+                f"{store} is from an older release. Others may be using it, so only a command"
+                " that writes, such as `subdoc redate`, will migrate it"
+            )
+        _migrate(store, known)
+    return store
+
+
+def _version(connection: Connection, store: Store, known: list[str]) -> str | None:
+    tables = inspect(connection).get_table_names()
+    if not tables:
+        return None
+    if VERSION_TABLE not in tables:
+        raise DatabaseError(f"{store} is not a subdoc database")
+    version: str | None = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    if version and version not in known:
+        raise DatabaseError(f"{store} is from a newer release of subdoc: upgrade to open it")
+    return version
+
+
+def _migrate(store: Store, known: list[str]) -> None:
+    from alembic.command import upgrade
+    from alembic.config import Config
+
+    if store.path:
+        _use_write_ahead_log(store.path)
+    with store.write() as connection:
+        if not store.path:
+            connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+        version = _version(connection, store, known)  # Another run may have come first.
+        if version and version != known[-1] and store.path:
+            _back_up(store.path, version)
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+        upgrade(config, "head")
+
+
+def _use_write_ahead_log(path: Path) -> None:
+    """So that analysts can read during a run. The file remembers it."""
+    for attempts_left in reversed(range(50)):
+        try:
+            with closing(sqlite3.connect(path)) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            # Two runs that make one file at once do not wait for each other here.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not attempts_left:
+                raise DatabaseError(f"cannot write to {path}: {error}") from None
+
+
+def _back_up(path: Path, version: str) -> None:
+    backup = path.with_name(f"{path.name}.schema-{version}.bak")
+    partial = backup.with_suffix(".partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(mode=path.stat().st_mode)
+    try:
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as copy:
+            source.backup(copy)
+    except sqlite3.Error as error:
+        partial.unlink()
+        raise StorageError(f"cannot back up {path} before migrating it: {error}") from None
+    partial.replace(backup)
+    log.warning("Migrating %s. A copy of it as it was is at %s", path, backup)

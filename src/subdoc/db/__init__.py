@@ -1,0 +1,1 @@
+"""The SQL store: models, writes, queries and leases."""

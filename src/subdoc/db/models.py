@@ -1,0 +1,284 @@
+"""The tables. `docs/schema.md` describes them, and the views that analysts query."""
+
+from datetime import datetime
+from enum import StrEnum
+from functools import lru_cache
+from typing import Annotated, Any, ClassVar
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.types import TypeEngine
+
+from subdoc.times import iso, to_utc
+
+
+class Kind(StrEnum):
+    """What decides a document's reference."""
+
+    LATEST = "latest"
+    PINNED = "pinned"
+    CLUEWEB = "clueweb"
+
+
+class State(StrEnum):
+    PENDING = "pending"
+    DATED = "dated"
+    NOT_ARCHIVED = "not_archived"
+    EXCLUDED = "excluded"
+    FAILED = "failed"
+
+
+class Answer(StrEnum):
+    """The outcome of a listing."""
+
+    LISTED = "listed"
+    EXCLUDED = "excluded"
+    REJECTED = "rejected"
+
+
+class Stage(StrEnum):
+    """What a crawl has yet to do for a page at one archive."""
+
+    LIST = "list"
+    READ = "read"
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. SQLite keeps it as ISO 8601 text, which sorts, and reads well in a query."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+    _parse = staticmethod(lru_cache(maxsize=8192)(datetime.fromisoformat))
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        return Text() if dialect.name == "sqlite" else DateTime(timezone=True)
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> Any:
+        return iso(value) if value and dialect.name == "sqlite" else value
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> datetime | None:
+        return value and (self._parse(value) if isinstance(value, str) else to_utc(value))
+
+
+Id = Annotated[int, mapped_column(primary_key=True)]
+# Ids are never used twice, so one that a user noted down cannot come to mean something else.
+_NO_REUSE = {"sqlite_autoincrement": True}
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar = {
+        int: BigInteger().with_variant(Integer(), "sqlite"),
+        float: Double(),
+        str: Text(),
+        datetime: Moment(),
+    }
+
+
+class Setting(Base):
+    __tablename__ = "settings"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class Run(Base):
+    """One command that wrote to the database."""
+
+    __tablename__ = "runs"
+    __table_args__ = _NO_REUSE
+
+    id: Mapped[Id]
+    command: Mapped[str]
+    machine: Mapped[str]
+    pid: Mapped[int]
+    started_at: Mapped[datetime]
+    heartbeat_at: Mapped[datetime]
+    finished_at: Mapped[datetime | None]
+
+
+class Page(Base):
+    __tablename__ = "pages"
+    __table_args__ = (
+        Index("ix_pages_stale", "id", sqlite_where=text("stale"), postgresql_where=text("stale")),
+        _NO_REUSE,
+    )
+
+    id: Mapped[Id]
+    key: Mapped[str] = mapped_column(unique=True)
+    url: Mapped[str]
+    host: Mapped[str] = mapped_column(index=True)
+    revision: Mapped[int]  # Rises with every arrival, so that dating can tell that it is outrun.
+    stale: Mapped[bool]
+    leased_to: Mapped[int | None] = mapped_column(ForeignKey("runs.id"), index=True)
+
+
+class Listing(Base):
+    """What one archive was asked about one page. Those with a stage are the crawl's queue."""
+
+    __tablename__ = "listings"
+    __table_args__ = (Index("ix_listings_stage", "stage", "turn"),)
+
+    page_id: Mapped[int] = mapped_column(ForeignKey("pages.id"), primary_key=True)
+    archive: Mapped[str] = mapped_column(primary_key=True)
+    stage: Mapped[str | None]
+    turn: Mapped[datetime]  # Its place in the queue: when it was checked before being queued.
+    round: Mapped[int]  # The run that queued it.
+    outcome: Mapped[str | None]
+    checked_at: Mapped[datetime | None]
+    listed_whole_at: Mapped[datetime | None]
+    listed_up_to: Mapped[datetime | None]  # The newest capture, as of the last finished listing.
+
+
+class Prefix(Base):
+    """A seed that stands for every archived page under a URL."""
+
+    __tablename__ = "prefixes"
+
+    url: Mapped[str] = mapped_column(primary_key=True)
+    archive: Mapped[str] = mapped_column(primary_key=True)
+    pinned_at: Mapped[datetime | None]
+    checked_at: Mapped[datetime | None]  # Null while it waits to be listed.
+
+
+class Pace(Base):
+    """When an archive may next be asked, shared by every crawler on the database."""
+
+    __tablename__ = "paces"
+
+    archive: Mapped[str] = mapped_column(primary_key=True)
+    lane: Mapped[str] = mapped_column(primary_key=True)
+    next_at: Mapped[float]
+
+
+class Capture(Base):
+    __tablename__ = "captures"
+    __table_args__ = (
+        UniqueConstraint("page_id", "listed_at", "digest", "source"),
+        Index(
+            "ix_captures_refers_to_key",
+            "refers_to_key",
+            sqlite_where=text("refers_to_key IS NOT NULL"),
+            postgresql_where=text("refers_to_key IS NOT NULL"),
+        ),
+    )
+
+    id: Mapped[Id]
+    page_id: Mapped[int] = mapped_column(ForeignKey("pages.id"))
+    source: Mapped[str]  # An archive, or a file.
+    round: Mapped[int | None]  # Which listing brought it; each has a budget. Null for a file's.
+    url: Mapped[str]
+    listed_at: Mapped[datetime]
+    served_at: Mapped[datetime | None]
+    digest: Mapped[str] = mapped_column(index=True)
+    evidence: Mapped[str]
+    outcome: Mapped[str]
+    reason: Mapped[str | None]
+    status: Mapped[int | None]
+    content_type: Mapped[str | None]
+    location: Mapped[str | None]
+    headers: Mapped[dict[str, str] | None] = mapped_column(JSON(none_as_null=True))
+    conflicting_date: Mapped[datetime | None]
+    body_hash: Mapped[bytes | None]
+    truncated: Mapped[bool]
+    refers_to_key: Mapped[str | None]
+    refers_to_at: Mapped[datetime | None]
+    clueweb_id: Mapped[str | None]
+    failing_since: Mapped[datetime | None]
+    flaw: Mapped[str | None]  # Why dating set it aside.
+
+
+class Body(Base):
+    __tablename__ = "bodies"
+
+    page_id: Mapped[int] = mapped_column(ForeignKey("pages.id"), primary_key=True)
+    hash: Mapped[bytes] = mapped_column(primary_key=True)
+    base_hash: Mapped[bytes | None]
+    packed: Mapped[bytes]
+
+
+class Document(Base):
+    """A page at one reference. It exists from the moment it is asked for."""
+
+    __tablename__ = "page_documents"
+    __table_args__ = (UniqueConstraint("page_id", "kind", "anchor"), _NO_REUSE)
+
+    id: Mapped[Id]
+    page_id: Mapped[int] = mapped_column(ForeignKey("pages.id"))
+    kind: Mapped[str]
+    anchor: Mapped[str]  # The ClueWeb id or the pinned time; empty for the latest.
+    url: Mapped[str]
+    state: Mapped[str]
+    reason: Mapped[str | None]
+    reference_id: Mapped[int | None] = mapped_column(ForeignKey("captures.id"), index=True)
+    reference_at: Mapped[datetime | None]
+    captures: Mapped[int] = mapped_column(default=0)
+    newest_capture_at: Mapped[datetime | None]
+    gone_since: Mapped[datetime | None]
+    gone_in: Mapped[int | None]  # The run that learned of it.
+    algorithm: Mapped[int | None]
+    last_paragraph_id: Mapped[int | None]
+
+
+class Paragraph(Base):
+    """A block of any length, through all its edits. The views leave out the short ones."""
+
+    __tablename__ = "paragraphs"
+    __table_args__ = (
+        Index("ix_paragraphs_document_id", "document_id", "position"),
+        # PostgreSQL looks here whenever a capture is deleted.
+        Index("ix_paragraphs_first_capture_id", "first_capture_id").ddl_if(dialect="postgresql"),
+    )
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    document_id: Mapped[int] = mapped_column(ForeignKey("page_documents.id"))
+    position: Mapped[int | None]
+    short: Mapped[bool]
+    first_capture_id: Mapped[int] = mapped_column(ForeignKey("captures.id"))
+    first_seen: Mapped[datetime]
+    absent_at: Mapped[datetime | None]
+    wording_seen: Mapped[datetime]
+    unread_before: Mapped[int]
+    boilerplate: Mapped[bool]
+    merged: Mapped[bool]
+    last_wording: Mapped[int]
+
+
+class Wording(Base):
+    """An unbroken stay of one paragraph on the page, in one wording."""
+
+    __tablename__ = "paragraph_wordings"
+
+    paragraph_id: Mapped[int] = mapped_column(ForeignKey("paragraphs.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    text: Mapped[str]
+    change: Mapped[str]
+    absent_at: Mapped[datetime | None]
+    first_seen: Mapped[datetime]
+    last_seen: Mapped[datetime | None]  # Null, like the next, while it is on the page.
+    ended_at: Mapped[datetime | None]
+    ticking: Mapped[bool]
+    # The runs that learned of its coming and of its removal; null in a page's first dating.
+    found_in: Mapped[int | None]
+    removed_in: Mapped[int | None]

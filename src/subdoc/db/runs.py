@@ -1,0 +1,99 @@
+"""Runs, and the settings that a database remembers."""
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from subdoc.db.models import Page, Run, Setting
+from subdoc.db.store import Store
+from subdoc.errors import StorageError
+from subdoc.times import now
+from subdoc.timestamping.limits import MIN_CHARS
+
+_SILENT_FOR_DEAD = timedelta(seconds=60)
+
+
+def this_machine() -> str:
+    """Names the place in which process ids mean something. Containers may share a host name."""
+    try:
+        return f"{socket.gethostname()} {os.readlink('/proc/self/ns/pid')}"  # noqa: PTH115
+    except OSError:
+        return socket.gethostname()
+
+
+@contextmanager
+def recorded_run(store: Store, command: str) -> Iterator[int]:
+    """Record a run, and give up its leases when it ends, however it ends."""
+    started = insert(Run).values(
+        command=command,
+        machine=this_machine(),
+        pid=os.getpid(),
+        started_at=now(),
+        heartbeat_at=now(),
+    )
+    with store.write() as connection:
+        run_id = connection.execute(started.returning(Run.id)).scalar_one()
+    try:
+        yield run_id
+    except BaseException:
+        # On a full disk this fails too; the next run then finds this one dead.
+        with suppress(StorageError):
+            _end(store, run_id, heartbeat_at=now() - _SILENT_FOR_DEAD)
+        raise
+    _end(store, run_id, finished_at=now())
+
+
+def _end(store: Store, run_id: int, **values: object) -> None:
+    with store.write() as connection:
+        connection.execute(update(Page).where(Page.leased_to == run_id).values(leased_to=None))
+        connection.execute(update(Run).where(Run.id == run_id).values(values))
+
+
+def live_runs(connection: Connection) -> set[int]:
+    """The crawls still at work. On this machine the process tells; elsewhere, the heartbeat."""
+    query = select(Run.id, Run.machine, Run.pid).where(
+        Run.finished_at.is_(None), Run.heartbeat_at > now() - _SILENT_FOR_DEAD
+    )
+    here = this_machine()
+    return {
+        run_id
+        for run_id, machine, pid in connection.execute(query)
+        if machine != here or _is_running(pid)
+    }
+
+
+def _is_running(pid: int) -> bool:
+    import psutil
+
+    try:
+        return bool(psutil.Process(pid).status() != psutil.STATUS_ZOMBIE)
+    except psutil.NoSuchProcess:
+        return False
+
+
+def first_of_last_run(connection: Connection) -> int:
+    """The first run after the last but one `crawl` or `ingest` to reach its end.
+
+    So the last run answers for any that was killed before it, and for each `blame` in between.
+    """
+    jobs = select(Run.id).where(Run.command.in_(("crawl", "ingest"))).order_by(Run.id.desc())
+    last = connection.scalar(jobs.limit(1)) or 0
+    before = jobs.where(Run.id < last, Run.finished_at.is_not(None)).limit(1)
+    return (connection.scalar(before) or 0) + 1
+
+
+def get_setting(connection: Connection, name: str) -> str | None:
+    return connection.scalar(select(Setting.value).where(Setting.name == name))
+
+
+def set_setting(connection: Connection, name: str, value: object) -> None:
+    connection.execute(delete(Setting).where(Setting.name == name))
+    connection.execute(insert(Setting).values(name=name, value=str(value)))
+
+
+def min_chars(connection: Connection) -> int:
+    return int(get_setting(connection, "min_chars") or MIN_CHARS)

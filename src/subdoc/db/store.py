@@ -1,0 +1,116 @@
+"""Connections and transactions, alike on SQLite and PostgreSQL."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.pool import NullPool, QueuePool
+
+from subdoc.errors import DatabaseError, MissingExtra, StorageError
+
+Database = str | os.PathLike[str] | None
+_BUSY_SECONDS = 120
+
+
+def locate(db: Database) -> URL:
+    """Read `--db`: a path, a SQLite URL or a PostgreSQL URL."""
+    name = os.fspath(db or os.environ.get("SUBDOC_DB") or "subdoc.db")
+    if "://" not in name:
+        url = URL.create("sqlite", database=name)
+    else:
+        try:
+            url = make_url(name)
+        except (ArgumentError, ValueError):
+            raise DatabaseError("the database URL cannot be read") from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite":
+        raise DatabaseError(f"subdoc works with SQLite and PostgreSQL, not {url.drivername}")
+    if url.database in (None, "", ":memory:"):
+        raise DatabaseError("a SQLite database must be a file")
+    return URL.create("sqlite", database=str(Path(url.database).expanduser().absolute()))
+
+
+class Store:
+    """A database whose schema is taken on trust; `subdoc.alembic.open_store` checks it.
+
+    It can be sent to a worker process, which makes connections of its own.
+    """
+
+    def __init__(self, url: URL, *, keep_connections: bool = False) -> None:
+        self.url = url
+        self.path = Path(url.database or "") if url.drivername == "sqlite" else None
+        try:
+            # A connection left open in the parent would not survive a fork.
+            self.engine = _engine(url, QueuePool if keep_connections else NullPool)
+        except ImportError:
+            raise MissingExtra("PostgreSQL", "postgres") from None
+
+    def __str__(self) -> str:
+        return str(self.path or self.url.set(drivername="postgresql", query={}))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _store_in_worker, (self.url,)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One snapshot, which neither waits for writers nor holds them up."""
+        with self._connect() as connection:
+            connection.exec_driver_sql(
+                "BEGIN" if self.path else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            )
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, committed unless the block raises."""
+        with self._connect() as connection:
+            if self.path:  # Taking the lock later could fail at once instead of waiting.
+                connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except (IntegrityError, ProgrammingError):
+            raise
+        except DBAPIError as error:
+            raise StorageError(f"{self}: {' '.join(str(error.orig).split())}") from error
+
+
+_worker_stores: dict[URL, Store] = {}
+
+
+def _store_in_worker(url: URL) -> Store:
+    if url not in _worker_stores:
+        _worker_stores[url] = Store(url, keep_connections=True)
+    return _worker_stores[url]
+
+
+def _engine(url: URL, pool: type[NullPool | QueuePool]) -> Engine:
+    if url.drivername != "sqlite":
+        return create_engine(url, poolclass=pool, hide_parameters=True)
+    engine = create_engine(
+        url, poolclass=pool, hide_parameters=True, connect_args={"timeout": _BUSY_SECONDS}
+    )
+
+    @event.listens_for(engine, "connect")
+    def begin_only_when_told(connection: Any, _: object) -> None:
+        connection.isolation_level = None
+        connection.execute("PRAGMA wal_autocheckpoint = 10000")
+
+    return engine

@@ -1,0 +1,110 @@
+"""The documented views, as typed rows."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
+
+from sqlalchemy import Boolean, Select, column, select, table
+
+from subdoc.db.models import Moment
+from subdoc.db.store import Store
+
+
+class DatedParagraph(NamedTuple):
+    """A paragraph that was written after `absent_at`, and by `first_seen`.
+
+    The ids are None only in `blame`, for an answer that is not stored.
+    """
+
+    url: str
+    clueweb_id: str | None
+    document_id: int | None
+    paragraph_id: int | None
+    position: int
+    text: str
+    reference_at: datetime
+    first_seen: datetime
+    absent_at: datetime | None
+    wording_seen: datetime
+    evidence: str
+    unread_before: int
+    boilerplate: bool
+
+
+class RemovedParagraph(NamedTuple):
+    """A paragraph that left the page after `last_seen`, and by `removed_at`."""
+
+    url: str
+    clueweb_id: str | None
+    document_id: int
+    paragraph_id: int
+    position: int | None
+    text: str
+    reference_at: datetime
+    first_seen: datetime
+    absent_at: datetime | None
+    wording_seen: datetime
+    evidence: str
+    unread_before: int
+    last_seen: datetime
+    removed_at: datetime
+
+
+class DocumentStatus(NamedTuple):
+    url: str
+    clueweb_id: str | None
+    state: str
+    reason: str | None
+    captures: int
+    checked_at: datetime | None
+    newest_capture_at: datetime | None
+    gone_since: datetime | None
+    document_id: int
+    kind: str
+    reference_at: datetime | None
+
+
+class Change(NamedTuple):
+    """Text `added`, `edited`, `removed` or `restored`, or a page `gone`, within a window."""
+
+    url: str
+    document_id: int
+    paragraph_id: int | None
+    change: str
+    old_text: str | None
+    new_text: str | None
+    changed_after: datetime
+    changed_by: datetime
+    ticking: bool
+    run: int | None
+
+
+Row = TypeVar("Row", bound=NamedTuple)
+
+_VIEWS: dict[type, tuple[str, tuple[str, ...]]] = {
+    DatedParagraph: ("dated_paragraphs", ("document_id", "position")),
+    RemovedParagraph: ("removed_paragraphs", ("document_id", "paragraph_id")),
+    DocumentStatus: ("documents", ("document_id",)),
+    Change: ("changes", ("document_id", "changed_by", "paragraph_id")),
+}
+
+
+def field_types(row_type: type[NamedTuple]) -> dict[str, type]:
+    """Each field's type, None aside."""
+    return {name: (get_args(hint) or (hint,))[0] for name, hint in get_type_hints(row_type).items()}
+
+
+def view_query(row_type: type[NamedTuple]) -> Select[Any]:
+    name, order = _VIEWS[row_type]
+    converted: dict[type, Any] = {datetime: Moment, bool: Boolean}
+    columns = [column(field, converted.get(kind)) for field, kind in field_types(row_type).items()]
+    view = table(name, *columns)
+    return select(view).order_by(*(view.c[field] for field in order))
+
+
+def stream(store: Store, row_type: type[Row], query: Select[Any] | None = None) -> Iterator[Row]:
+    """A view's rows from one snapshot, a few at a time."""
+    query = view_query(row_type) if query is None else query
+    with store.read() as connection:
+        for rows in connection.execute(query.execution_options(yield_per=2000)).partitions():
+            yield from map(row_type._make, rows)

@@ -1,0 +1,1 @@
+"""The files that users keep: lists, CSV, JSON lines and qrels."""

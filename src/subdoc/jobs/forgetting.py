@@ -1,0 +1,62 @@
+"""`forget`: removes pages, and all that was derived from them."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection, delete, select
+
+from subdoc.alembic import open_store
+from subdoc.db.captures import revisiting
+from subdoc.db.models import Body, Capture, Document, Listing, Page, Prefix
+from subdoc.db.pages import lock_page, mark_stale
+from subdoc.db.paragraphs import delete_paragraphs
+from subdoc.db.runs import recorded_run
+from subdoc.db.store import Database
+from subdoc.errors import InputError
+from subdoc.jobs.dating import date_stale_pages
+from subdoc.jobs.reporting import Summary, no_progress
+from subdoc.urls import is_under, page_key, parse_url
+
+
+def forget(urls: str | Iterable[str], *, db: Database = None) -> Summary:
+    """Remove pages with their captures, dates and place in the crawl.
+
+    A URL that ends in `*` stands for every page under it. One that matches nothing is named in
+    the summary's `skipped`; if none matches, InputError is raised.
+    """
+    named = [parse_url(url) for url in ([urls] if isinstance(urls, str) else urls)]
+    with open_store(db, write=True, create=False) as store, recorded_run(store, "forget") as run_id:
+        summary = Summary(run_id)
+        with store.write() as connection:
+            if store.path:
+                connection.exec_driver_sql("PRAGMA secure_delete = ON")
+            found = {url: _pages_named(connection, url) for url in named}
+            for page_id in (forgotten := sorted(set().union(*found.values()))):
+                _delete(connection, page_id)
+            for url, page_ids in found.items():
+                prefixes = connection.execute(delete(Prefix).where(Prefix.url == url)).rowcount
+                if not page_ids and not prefixes:
+                    summary.skipped.append(f"{url} is not in the database")
+        if named and len(summary.skipped) == len(found):
+            raise InputError(summary.skipped[0])
+        date_stale_pages(store, summary, 1, no_progress)
+        summary.pages = len(forgotten)
+    return summary
+
+
+def _pages_named(connection: Connection, url: str) -> set[int]:
+    key = page_key(url.removesuffix("*"))
+    if not url.endswith("*"):
+        return set(connection.scalars(select(Page.id).where(Page.key == key)))
+    near = select(Page.id, Page.key).where(Page.key.startswith(key, autoescape=True))
+    return {page_id for page_id, other in connection.execute(near) if is_under(other, url)}
+
+
+def _delete(connection: Connection, page_id: int) -> None:
+    lock_page(connection, page_id)
+    captures = select(Capture.url, Capture.digest).where(Capture.page_id == page_id)
+    mark_stale(connection, revisiting(connection, [(u, d) for u, d in connection.execute(captures)]))
+    documents = select(Document.id).where(Document.page_id == page_id)
+    delete_paragraphs(connection, connection.scalars(documents).all())
+    for model in (Document, Capture, Body, Listing):
+        connection.execute(delete(model).where(model.page_id == page_id))
+    connection.execute(delete(Page).where(Page.id == page_id))

@@ -1,0 +1,1 @@
+"""WARC, ARC, WACZ and ClueWeb files to captures."""
