@@ -10,7 +10,9 @@ from subdoc.db.models import Pace
 PAUSE = "pause"
 
 
-def take_turn(connection: Connection, archive: str, lane: str, interval: float) -> tuple[float, float]:
+def take_turn(
+    connection: Connection, archive: str, lane: str, interval: float
+) -> tuple[float, float]:
     """Seconds until the lane is free, and until any pause ends. If both are 0, the turn is ours."""
     clock, next_at = _lock(connection, archive, lane)
     waits = max(0.0, next_at[lane] - clock), max(0.0, next_at.get(PAUSE, 0.0) - clock)
@@ -25,7 +27,9 @@ def pause(connection: Connection, archive: str, seconds: float) -> None:
 
 
 def _lock(connection: Connection, archive: str, lane: str) -> tuple[float, dict[str, float]]:
-    insert_rows(connection, Pace, ("archive", "lane", "next_at"), [(archive, lane, 0)], if_absent=True)
+    insert_rows(
+        connection, Pace, ("archive", "lane", "next_at"), [(archive, lane, 0)], if_absent=True
+    )
     query = select(Pace.lane, Pace.next_at).where(Pace.archive == archive).order_by(Pace.lane)
     next_at = {lane: at for lane, at in connection.execute(query.with_for_update())}
     if connection.dialect.name == "sqlite":

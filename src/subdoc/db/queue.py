@@ -54,7 +54,9 @@ def enqueue(connection: Connection, run_id: int, archive: str, page_ids: Collect
 def requeue(connection: Connection, run_id: int, which: ColumnElement[bool]) -> None:
     # What a crawl still at work has just listed need not be listed again.
     fresh = Listing.round.in_(live_runs(connection))
-    connection.execute(update(Listing).where(which, fresh, Listing.stage.is_(None)).values(stage=Stage.READ.value))
+    connection.execute(
+        update(Listing).where(which, fresh, Listing.stage.is_(None)).values(stage=Stage.READ.value)
+    )
     connection.execute(
         update(Listing)
         .where(which, ~fresh)
@@ -146,7 +148,9 @@ def finish_listing(
     for chunk in chunks(page_ids):
         lease(connection, chunk, None)
         these = (Listing.archive == archive) & Listing.page_id.in_(chunk)
-        changed = select(Listing.page_id).where(these, Listing.outcome.is_distinct_from(str(answer)))
+        changed = select(Listing.page_id).where(
+            these, Listing.outcome.is_distinct_from(str(answer))
+        )
         mark_stale(connection, connection.scalars(changed).all())
         if whole:  # Now and then, what would not play gets another chance.
             connection.execute(

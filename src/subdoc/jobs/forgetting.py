@@ -54,7 +54,9 @@ def _pages_named(connection: Connection, url: str) -> set[int]:
 def _delete(connection: Connection, page_id: int) -> None:
     lock_page(connection, page_id)
     captures = select(Capture.url, Capture.digest).where(Capture.page_id == page_id)
-    mark_stale(connection, revisiting(connection, [(u, d) for u, d in connection.execute(captures)]))
+    mark_stale(
+        connection, revisiting(connection, [(u, d) for u, d in connection.execute(captures)])
+    )
     documents = select(Document.id).where(Document.page_id == page_id)
     delete_paragraphs(connection, connection.scalars(documents).all())
     for model in (Document, Capture, Body, Listing):

@@ -112,7 +112,9 @@ class Edits:
                 limit=4,
             )
             candidates = {indexes[start + rank]: distance for _, distance, rank in matches}
-            if len(matches) == 4 and place in self.gone:  # In a crowd of equals, it may be left out.
+            if (
+                len(matches) == 4 and place in self.gone
+            ):  # In a crowd of equals, it may be left out.
                 candidates[place] = Indel.normalized_distance(words[self._old[place]], spelled)
             for i, distance in candidates.items():
                 if distance <= (_IN_GAP if i in gap.old else _MOVED):

@@ -11,9 +11,7 @@ _QUOTES = re.compile("['\"`´«»‘-‟‹›′″]+")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff\ufffd]")
 _HAN, _HIRAGANA, _KATAKANA = "\u3400-\u9fff", "\u3041-\u309f", "\u30a0-\u30ff"
 # Chinese and Japanese have no spaces: each Han character is a word, and so is each run of kana.
-_WORD = re.compile(
-    rf"[^\W_{_HAN}{_HIRAGANA}{_KATAKANA}]+|[{_HAN}]|[{_HIRAGANA}]+|[{_KATAKANA}]+"
-)
+_WORD = re.compile(rf"[^\W_{_HAN}{_HIRAGANA}{_KATAKANA}]+|[{_HAN}]|[{_HIRAGANA}]+|[{_KATAKANA}]+")
 _ASCII_BREAKS = bytes(c if chr(c).isalnum() else 32 for c in range(256)).lower()
 _MONTHS = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"

@@ -71,7 +71,9 @@ def to_arrival(record: Record, source: str) -> Arrival | None:
     url = clean_url(fields.get("warc-target-uri", ""))
     if kind not in ("response", "resource", "revisit") or not re.match("https?://", url, re.I):
         return None
-    status, headers, payload = parse_response(record.block) if kind != "resource" else (200, {}, b"")
+    status, headers, payload = (
+        parse_response(record.block) if kind != "resource" else (200, {}, b"")
+    )
     if not headers and kind != "revisit":
         payload = payload or record.block
         if "application/http" not in (stated := fields.get("content-type", "")):
@@ -86,7 +88,9 @@ def to_arrival(record: Record, source: str) -> Arrival | None:
         page_key(url)
         at = _fetch_date(fields, headers, clueweb_id)
     except (ValueError, OverflowError):
-        raise DamagedFile(f"the record at offset {record.offset} has no valid URL or date") from None
+        raise DamagedFile(
+            f"the record at offset {record.offset} has no valid URL or date"
+        ) from None
     arrival = Arrival(
         url,
         at,
@@ -101,7 +105,9 @@ def to_arrival(record: Record, source: str) -> Arrival | None:
     if kind == "revisit" or status == 304:
         return _as_revisit(arrival, fields)
     arrival.digest = arrival.digest or sha1_digest(payload)
-    arrival.truncated = status == 206 or "warc-truncated" in fields or "warc-segment-number" in fields
+    arrival.truncated = (
+        status == 206 or "warc-truncated" in fields or "warc-segment-number" in fields
+    )
     if record.oversized:
         arrival.outcome, arrival.reason = Outcome.REFUSED, TOO_LARGE
     elif 200 <= status < 300:

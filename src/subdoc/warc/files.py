@@ -79,7 +79,9 @@ def _members(path: Path) -> list[str]:
         return sorted(name for name in package.namelist() if name.lower().endswith(_WARC_SUFFIXES))
 
 
-def _read(file: IO[bytes], source: str, clueweb_ids: Set[str] | None) -> Iterator[Arrival | DamagedFile]:
+def _read(
+    file: IO[bytes], source: str, clueweb_ids: Set[str] | None
+) -> Iterator[Arrival | DamagedFile]:
     for record in read_records(file):
         if isinstance(record, DamagedFile):
             yield record
