@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from subdoc.errors import InputError
 
-_DAY_END = time(23, 59, 59, tzinfo=UTC)
+_DAY_END = time(23, 59, 59)
 
 
 def now() -> datetime:
@@ -24,15 +24,15 @@ def iso(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
-def parse_moment(value: str | date) -> datetime:
-    """Read a user's date or time. A bare date means that day's end."""
+def parse_moment(value: str | date, time_of_day: time = _DAY_END) -> datetime:
+    """Read a user's date or time. A bare date means that day's end, unless told otherwise."""
     if isinstance(value, datetime):
         return to_utc(value)
     if isinstance(value, date):
-        return datetime.combine(value, _DAY_END)
+        return datetime.combine(value, time_of_day, UTC)
     for parse in (date.fromisoformat, datetime.fromisoformat):
         with suppress(ValueError, OverflowError):
-            return parse_moment(parse(value.strip()))
+            return parse_moment(parse(value.strip()), time_of_day)
     raise InputError(f"{value!r} is not a date: write 2009-03-01 or 2009-03-01T12:00:00Z")
 
 

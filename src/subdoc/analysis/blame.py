@@ -1,0 +1,214 @@
+"""`blame`: every block of one page with its dates, worked out from the stored captures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import TYPE_CHECKING, overload
+
+from sqlalchemy import Connection
+
+from subdoc.alembic import open_store
+from subdoc.analysis.rows import Rows
+from subdoc.analysis.tables import day, page_table
+from subdoc.analysis.text import counted
+from subdoc.db.histories import StoredDocument, StoredPage, load_pages
+from subdoc.db.models import Kind
+from subdoc.db.pages import find_page
+from subdoc.db.paragraphs import load_wordings, recognise
+from subdoc.db.store import Database, Store
+from subdoc.db.views import DatedParagraph
+from subdoc.errors import InputError, WorkRemains
+from subdoc.jobs.documents import awaits_first_crawl, describe
+from subdoc.jobs.reporting import Progress, Summary, no_progress
+from subdoc.times import iso, parse_moment
+from subdoc.timestamping.dating import Dating, date_page
+from subdoc.urls import parse_url
+
+if TYPE_CHECKING:
+    from subdoc.analysis.sheet import Sheet
+
+
+@dataclass(eq=False)
+class Blame(Rows[DatedParagraph], Sequence[DatedParagraph]):
+    """A page's blocks in reading order, and what a reader should know about their dates."""
+
+    url: str
+    state: str  # As in `status`. Only a `dated` page has blocks.
+    reason: str | None
+    reference_at: datetime | None
+    gone_since: datetime | None
+    versions: int  # The good captures up to the reference.
+    unread: int  # The captures that were skipped or would not play.
+    conflicts: dict[datetime, datetime]  # Captures whose server gave another date, with that date.
+    paragraphs: list[DatedParagraph]
+    summary: Summary | None = None  # Of the fetch, if there was one.
+
+    def __len__(self) -> int:
+        return len(self.paragraphs)
+
+    @overload
+    def __getitem__(self, index: int) -> DatedParagraph: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[DatedParagraph]: ...
+    def __getitem__(self, index: int | slice) -> DatedParagraph | list[DatedParagraph]:
+        return self.paragraphs[index]
+
+    @property
+    def notes(self) -> list[str]:
+        """Why there are no blocks, or what qualifies their dates, in sentences."""
+        if not self.reference_at:
+            return [f"{self.url} has no dates: {self.reason}."]
+        notes = [] if self.paragraphs else [f"{self.url} has no block that long."]
+        if self.gone_since:
+            notes.append(f"The page has been gone since {day(self.gone_since)}.")
+        if self.unread:
+            notes.append(
+                f"{counted(self.unread, 'capture')} went unread, so text may be older than shown."
+            )
+        if self.conflicts:
+            listed, stated = min(self.conflicts.items())
+            more = len(self.conflicts) - 1
+            notes.append(
+                f"The site's own clock said {day(stated)} in the capture of {day(listed)}"
+                + (f", and disagreed in {more:,} more" if more else "")
+                + ". The dates follow the archive's."
+            )
+        return notes
+
+    def _table(self, sheet: "Sheet", _: object) -> None:
+        if self.paragraphs:
+            about = f", dated from {counted(self.versions, 'good capture')}"
+            page_table(sheet, self.paragraphs, about, self.notes)
+
+
+def blame(
+    url: str,
+    *,
+    db: Database = None,
+    at: str | date | None = None,
+    offline: bool = False,
+    min_chars: int | None = None,
+    archive: str | Sequence[str] | None = None,
+    live: bool = False,
+    list_rate: float | None = None,
+    fetch_rate: float | None = None,
+    max_fetches: int = 200,
+    max_wait: float = 900,
+    max_time: float | None = None,
+    progress: Progress = no_progress,
+) -> Blame:
+    """Fetch what is missing of a page, and date each block of its newest good capture by `at`.
+
+    `offline` uses every stored capture, and changes nothing. `min_chars` hides shorter blocks.
+    Raises WorkRemains if too little has been fetched to give any answer.
+    """
+    url = parse_url(url)
+    until = None if at is None else parse_moment(at)
+    if min_chars is not None and min_chars < 0:
+        raise InputError(f"the minimum length must be 0 or more, not {min_chars}")
+    if offline and live:
+        raise InputError("the live page cannot be fetched offline: choose one or the other")
+    summary = None
+    if not offline:
+        from subdoc.crawler.crawling import fetch_page
+
+        summary = fetch_page(
+            url,
+            db=db,
+            at=until and iso(until),
+            archive=archive,
+            live=live,
+            list_rate=list_rate,
+            fetch_rate=fetch_rate,
+            max_fetches=max_fetches,
+            max_wait=max_wait,
+            max_time=max_time,
+            progress=progress,
+        )
+    with open_store(db) as store, store.read() as connection:
+        page = _load(connection, store, url, summary)
+        answer = _answer(connection, page, until, min_chars or 0)
+    if summary and summary.pending and not answer.reference_at:
+        raise _still_pending(url, summary)
+    answer.summary = summary
+    Rows.__init__(answer, DatedParagraph, answer.paragraphs.__iter__, answer._table, store.path)
+    return answer
+
+
+def _load(connection: Connection, store: Store, url: str, summary: Summary | None) -> StoredPage:
+    if (page_id := find_page(connection, url)) is None:
+        raise InputError(f"{url} is not in {store}: leave out --offline to fetch it")
+    (page,) = load_pages(connection, [page_id])
+    if awaits_first_crawl(page):
+        raise _still_pending(url, summary)
+    return page
+
+
+def _still_pending(url: str, summary: Summary | None) -> WorkRemains:
+    why = summary.trouble if summary and summary.trouble else "its captures are not all fetched"
+    again = "Run it again" if summary else "`subdoc crawl` resumes it"
+    return WorkRemains(f"{url} is still pending: {why}. {again}")
+
+
+def _answer(
+    connection: Connection, page: StoredPage, until: datetime | None, min_chars: int
+) -> Blame:
+    dating = date_page(page.history, until=until)
+    # The document that the question describes, whether or not it is stored.
+    kind, anchor = (Kind.PINNED, iso(until)) if until else (Kind.LATEST, "")
+    asked = page.documents[0]._replace(kind=kind, anchor=anchor)
+    described = describe(page, asked, dating)
+    good = {window.capture.at for window in dating.windows}
+    return Blame(
+        url=described["url"],
+        state=described["state"],
+        reason=described["reason"],
+        reference_at=described["reference_at"],
+        gone_since=dating.gone_since,
+        versions=len(dating.windows),
+        unread=len({digest for at, digest in page.history.unread if not until or at <= until}),
+        conflicts={
+            capture.listed_at: capture.conflicting_date
+            for capture in page.captures
+            if capture.conflicting_date and capture.listed_at in good
+        },
+        paragraphs=_paragraphs(connection, page, asked, dating, min_chars),
+    )
+
+
+def _paragraphs(
+    connection: Connection, page: StoredPage, asked: StoredDocument, dating: Dating, min_chars: int
+) -> list[DatedParagraph]:
+    if not (reference := dating.reference):
+        return []
+    # Documents with one reference have the same rows, so any of them can lend its ids.
+    stored = min(
+        (document for document in page.documents if document.reference_id == reference.id),
+        key=lambda document: (document.anchor != asked.anchor, document.anchor),
+        default=None,
+    )
+    ids = recognise(dating, load_wordings(connection, stored)) if stored else {}
+    captures = {capture.id: capture for capture in page.captures}
+    shown = (block for block in dating.blocks if len(block.text) >= min_chars)
+    paragraphs = []
+    for position, block in enumerate(shown):
+        birth = dating.windows[block.lineage.born]
+        wording = dating.windows[dating.worded[block.lineage.stays[-1].wording]]
+        paragraphs.append(
+            DatedParagraph(
+                url=reference.url,
+                clueweb_id=captures[reference.id].clueweb_id,
+                document_id=stored.id if stored else None,
+                paragraph_id=ids.get(block.lineage),
+                position=position,
+                text=block.text,
+                reference_at=reference.at,
+                first_seen=birth.capture.at,
+                absent_at=birth.absent_at,
+                wording_seen=wording.capture.at,
+                evidence=captures[birth.capture.id].evidence,
+                unread_before=birth.unread_before,
+                boilerplate=block.boilerplate,
+            )
+        )
+    return paragraphs

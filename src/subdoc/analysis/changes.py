@@ -1,0 +1,56 @@
+"""`changes`: what was added, edited, removed and restored, and which pages are gone."""
+
+import re
+from datetime import date, time
+
+from sqlalchemy import func, select
+
+from subdoc.alembic import open_store
+from subdoc.analysis.rows import Rows, view_rows
+from subdoc.analysis.tables import changes_table
+from subdoc.db.models import Run
+from subdoc.db.runs import first_of_last_run
+from subdoc.db.store import Database, Store
+from subdoc.db.views import Change, view_query
+from subdoc.errors import InputError
+from subdoc.times import parse_moment
+
+_LAST_RUN = "last-run"
+
+
+def changes(
+    *, db: Database = None, since: str | int | date | None = None, ticking: bool = False
+) -> Rows[Change]:
+    """The changes to each page, oldest first. `ticking` includes those of counters and clocks.
+
+    `since` a date keeps the changes first seen on that day or later. `since` a run's number, or
+    `"last-run"`, keeps those that it and later runs learned of, however long ago they happened.
+    """
+    store = open_store(db)
+    query = view_query(Change)
+    columns = query.selected_columns
+    if not ticking:
+        query = query.where(~columns.ticking)
+    if isinstance(since, int) or re.fullmatch(rf"{_LAST_RUN}|[0-9]{{1,7}}", str(since)):
+        query = query.where(columns.run >= _first_run(store, str(since)))
+    elif since is not None:
+        try:
+            query = query.where(columns.changed_by >= parse_moment(since, time.min))
+        except InputError:
+            raise InputError(
+                f"{since!r} is not a date such as 2009-03-01, a run's number, or {_LAST_RUN}"
+            ) from None
+    return view_rows(store, Change, changes_table, query)
+
+
+def _first_run(store: Store, since: str) -> int:
+    with store.read() as connection:
+        if since == _LAST_RUN:
+            return first_of_last_run(connection)
+        newest = connection.scalar(select(func.max(Run.id))) or 0
+    # A job may ask for the run after the last that it reported. Anything later is a slip, or a year.
+    if not 0 <= int(since) <= newest + 1:
+        raise InputError(
+            f"there is no run {since}: the newest is {newest}. Write a date as 2009-03-01"
+        )
+    return int(since)

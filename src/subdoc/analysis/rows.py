@@ -1,0 +1,102 @@
+"""What the calls that read return: typed rows, which can write themselves out."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Literal, get_args
+
+from sqlalchemy import Select
+
+from subdoc.analysis import formats
+from subdoc.analysis.output import binary_output, check_destination, text_output
+from subdoc.db.store import Store
+from subdoc.db.views import Row, field_types, stream
+from subdoc.errors import InputError
+
+if TYPE_CHECKING:
+    from subdoc.analysis.sheet import Sheet
+
+Format = Literal["table", "jsonl", "csv", "parquet"]
+Destination = str | os.PathLike[str] | None
+Layout = Callable[["Sheet", Iterable[Row]], None]
+
+_SUFFIXES: dict[str, Format] = {
+    ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".parquet": "parquet",
+}  # fmt: skip
+
+
+class Rows(Generic[Row]):
+    """Named tuples, read a few at a time. Each pass over them is one snapshot of the database."""
+
+    def __init__(
+        self,
+        row_type: type[Row],
+        read: Callable[[], Iterator[Row]],
+        layout: Layout[Row],
+        database: Path | None,
+        default_format: Format = "table",
+    ) -> None:
+        self._row_type: type[Row] = row_type
+        self._read: Callable[[], Iterator[Row]] = read
+        self._layout: Layout[Row] = layout
+        self._database = database
+        self._default_format = default_format
+
+    def __iter__(self) -> Iterator[Row]:
+        return self._read()
+
+    def __bool__(self) -> bool:
+        return any(True for _ in self)
+
+    def write(self, path: Destination = None, format: Format | None = None) -> None:
+        """Write to a file, which is replaced only once it is whole, or to standard output.
+
+        Without `format`, the file's suffix chooses. A further `.gz` compresses it.
+        """
+        target, format = plan_output(path, format, self._database)
+        format = format or self._default_format
+        fields = field_types(self._row_type)
+        rest = iter(self)
+        rows = chain(list(islice(rest, 1)), rest)  # A query that fails leaves no heading behind.
+        if format == "parquet":
+            with binary_output(target) as binary:
+                formats.write_parquet(binary, fields, rows)
+            return
+        with text_output(target) as file:
+            if format == "table":
+                from subdoc.analysis.sheet import Sheet
+
+                self._layout(Sheet(file), rows)
+            else:
+                (formats.write_csv if format == "csv" else formats.write_jsonl)(file, fields, rows)
+
+
+def view_rows(
+    store: Store,
+    row_type: type[Row],
+    layout: Layout[Row],
+    query: Select[Any] | None = None,
+    default_format: Format = "table",
+) -> Rows[Row]:
+    read = partial(stream, store, row_type, query)
+    return Rows(row_type, read, layout, store.path, default_format)
+
+
+def plan_output(
+    path: Destination, format: Format | None, database: Path | None
+) -> tuple[Path | None, Format | None]:
+    """The file and the format that were asked for. Raises InputError if they cannot be had."""
+    if format and format not in get_args(Format):
+        raise InputError(f"{format!r} is not a format: use {', '.join(get_args(Format))}")
+    target = None if path in (None, "-") else Path(os.path.expanduser(path or ""))  # noqa: PTH111
+    if target:
+        check_destination(target, database)
+        format = format or _SUFFIXES.get(Path(target.name.lower().removesuffix(".gz")).suffix)
+    if format == "parquet":
+        formats.require_parquet()
+        if not target and sys.stdout.isatty():
+            raise InputError("Parquet is not for a terminal: name a file with -o")
+    return target, format

@@ -1,0 +1,124 @@
+"""The `table` format: how each kind of row is laid out for reading."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from subdoc.db.models import Kind, State
+from subdoc.db.views import Change, DatedParagraph, DocumentStatus, RemovedParagraph
+
+if TYPE_CHECKING:
+    from subdoc.analysis.sheet import Sheet
+
+# Oldest to newest, cold to warm. Mid-tones read on light and dark terminals alike.
+_SHADES = [f"color({number})" for number in (67, 31, 36, 70, 142, 172, 202)]
+_STATE_STYLES: dict[str, str] = {State.DATED: "green", State.PENDING: "yellow", State.FAILED: "red"}
+
+Paragraph = DatedParagraph | RemovedParagraph
+
+
+def day(moment: datetime | None) -> str:
+    return moment.date().isoformat() if moment else "-"
+
+
+def minute(moment: datetime) -> str:
+    return f"{day(moment)} {moment:%H:%M}"
+
+
+def page_table(
+    sheet: "Sheet", paragraphs: Sequence[Paragraph], about: str = "", notes: Sequence[str] = ()
+) -> None:
+    """One document: each paragraph beside its dates and the number of its evidence."""
+    first = paragraphs[0]
+    sheet.line(sheet.paint(first.url, "bold"), "  ", first.clueweb_id or "")
+    sheet.block(text=f"As captured on {minute(first.reference_at)} UTC{about}.")
+    sheet.line()
+
+    sources = sorted({(paragraph.first_seen, paragraph.evidence) for paragraph in paragraphs})
+    marks = {source: f"[{number}]" for number, source in enumerate(sources, start=1)}
+    mark_width = len(marks[sources[-1]])
+    oldest = min(paragraph.absent_at or paragraph.first_seen for paragraph in paragraphs)
+
+    def shade(moment: datetime) -> str:
+        share = (moment - oldest) / (first.reference_at - oldest) if moment > oldest else 0
+        return _SHADES[round(share * (len(_SHADES) - 1))]
+
+    last_heading = "Wording" if isinstance(first, DatedParagraph) else "Removed by"
+    headings = f"{'Absent on':10} {'First seen':{11 + mark_width}} {last_heading}"
+    sheet.line(sheet.paint(headings, "bold"))
+    for paragraph in paragraphs:
+        age = shade(paragraph.first_seen)
+        if isinstance(paragraph, DatedParagraph):
+            last, faint = paragraph.wording_seen, paragraph.boilerplate
+        else:
+            last, faint = paragraph.removed_at, False
+        mark = marks[paragraph.first_seen, paragraph.evidence]
+        sheet.block(
+            sheet.paint(f"{day(paragraph.absent_at):10} ", "dim"),
+            sheet.paint(f"{day(paragraph.first_seen)} ", age),
+            sheet.paint(f"{mark:{mark_width}} ", "dim", link=paragraph.evidence),
+            sheet.paint(day(last), "dim" if last == paragraph.first_seen else shade(last)),
+            edge=sheet.paint(f" {sheet.bar} ", age),
+            text=paragraph.text,
+            style="dim" if faint else "",
+        )
+
+    sheet.line()
+    sheet.line(sheet.paint("Evidence", "bold"))
+    for (seen, evidence), mark in marks.items():
+        sheet.line(sheet.paint(f"{mark:{mark_width}} {day(seen)} ", shade(seen)), evidence)
+    if notes:
+        sheet.line()
+    for note in notes:
+        sheet.block(text=note, style="yellow")
+
+
+def paragraphs_table(sheet: "Sheet", rows: Iterable[Paragraph]) -> None:
+    for number, (_, paragraphs) in enumerate(groupby(rows, attrgetter("document_id"))):
+        if number:
+            sheet.line()
+        page_table(sheet, list(paragraphs))
+
+
+def status_table(sheet: "Sheet", rows: Iterable[DocumentStatus]) -> None:
+    for number, row in enumerate(rows):
+        if not number:
+            headings = f"{'State':12} Captures  {'Newest':10}  {'Checked':10}  Page"
+            sheet.line(sheet.paint(headings, "bold"))
+        remarks = [
+            row.clueweb_id,
+            row.kind == Kind.PINNED and "pinned",
+            row.kind != Kind.LATEST and row.reference_at and f"as of {day(row.reference_at)}",
+            row.gone_since and f"gone since {day(row.gone_since)}",
+            row.reason,
+        ]
+        said = ", ".join(remark for remark in remarks if remark)
+        sheet.line(
+            sheet.paint(f"{row.state:12} ", _STATE_STYLES.get(row.state, "")),
+            f"{row.captures:8}  {day(row.newest_capture_at):10}  {day(row.checked_at):10}  ",
+            row.url,
+            sheet.paint(said and f"  ({said})", "dim"),
+        )
+
+
+def changes_table(sheet: "Sheet", rows: Iterable[Change]) -> None:
+    for number, ((_, url), of_page) in enumerate(groupby(rows, attrgetter("document_id", "url"))):
+        if number:
+            sheet.line()
+        sheet.line(sheet.paint(url, "bold"))
+        for (after, by), changes in groupby(of_page, attrgetter("changed_after", "changed_by")):
+            sheet.line(sheet.paint(f"  Between {minute(after)} and {minute(by)} UTC", "cyan"))
+            for change in changes:
+                _change(sheet, change)
+
+
+def _change(sheet: "Sheet", change: Change) -> None:
+    label = change.change
+    if not (change.old_text or change.new_text):
+        sheet.block(f"    {label:11}", text="The page is no longer there.", style="red")
+    for sign, text, style in (("-", change.old_text, "red"), ("+", change.new_text, "green")):
+        if text:
+            sheet.block(f"    {label:9}", sheet.paint(f"{sign} ", style), text=text, style=style)
+            label = ""

@@ -1,0 +1,49 @@
+"""Runs a command, and turns however it ends into an exit status and at most one line."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import typer
+
+from subdoc.cli.commands import app
+from subdoc.cli.messages import LogLines, Status, say
+from subdoc.errors import InputError, SubdocError, WorkRemains
+
+
+def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Data is UTF-8 whatever the locale, which under cron is often ASCII.
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    log = logging.getLogger("subdoc")
+    log.addHandler(LogLines(logging.WARNING))
+    log.propagate = False
+    status = run(sys.argv[1:] or ["--help"])
+    try:
+        sys.stdout.flush()
+    except OSError:  # Already dealt with. Python would complain of it again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
+
+
+def run(arguments: Sequence[str]) -> int:
+    try:
+        status = int(app(arguments, prog_name="subdoc", standalone_mode=False) or Status.DONE)
+    except KeyboardInterrupt:
+        status = Status.INTERRUPTED
+    except typer.TyperException as error:
+        command = error.ctx.command_path if getattr(error, "ctx", None) else "subdoc"
+        say(f"{error.format_message()} (see `{command} --help`)")
+        return Status.UNUSABLE
+    except (SubdocError, OSError) as error:
+        say(str(error))
+        if isinstance(error, WorkRemains):
+            return Status.WORK_REMAINS
+        return Status.UNUSABLE if isinstance(error, InputError) else Status.FAILED
+    if status == Status.INTERRUPTED:
+        say("interrupted. What was stored is kept")
+    return status

@@ -1,0 +1,105 @@
+"""What goes to standard error: mistakes, progress, and how a run went."""
+
+import logging
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from subdoc.analysis.text import counted, inert
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+
+    from subdoc.jobs.reporting import Progress, Summary
+
+_PASSWORD = re.compile(r"(://[^\s/:@]*:)[^\s/]*(?=@)|(\bpassword=)[^\s&]+")
+_SECONDS_A_FRAME = 0.1
+_SECONDS_A_LINE = 30
+_MAX_SKIPPED_NAMED = 100
+
+
+class Status(IntEnum):
+    DONE = 0
+    FAILED = 1
+    UNUSABLE = 2
+    WORK_REMAINS = 3
+    SKIPPED_SOME = 4
+    INTERRUPTED = 130
+
+
+def say(message: str) -> None:
+    line = _PASSWORD.sub(r"\1\2***", inert(message))
+    print(f"subdoc: {line}", file=sys.stderr, flush=True)
+
+
+class LogLines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def report(summary: "Summary", verb: str = "dated") -> Status:
+    """Name what was skipped, sum the run up in a line, and give the status that it calls for."""
+    for problem in summary.skipped[:_MAX_SKIPPED_NAMED]:
+        say(problem)
+    if (unnamed := len(summary.skipped) - _MAX_SKIPPED_NAMED) > 0:
+        say(f"and {unnamed:,} more")
+    facts = [
+        f"{verb} {counted(summary.pages, 'page')}",
+        summary.captures and f"read {counted(summary.captures, 'new capture')}",
+        summary.listings and f"asked for {counted(summary.listings, 'listing')}",
+        summary.skipped and f"skipped {counted(len(summary.skipped), 'unusable input')}",
+    ]
+    line = f"run {summary.run_id}: {', '.join(fact for fact in facts if isinstance(fact, str))}"
+    if summary.pending:
+        why = f" ({summary.trouble})" if summary.trouble else ""
+        say(f"{line}; {summary.pending:,} still pending{why}. Run it again")
+        return Status.WORK_REMAINS
+    say(line)
+    return Status.SKIPPED_SOME if summary.skipped else Status.DONE
+
+
+@contextmanager
+def shown_progress() -> Iterator["Progress"]:
+    """A bar on a terminal. Elsewhere, a line now and then, so that short work logs nothing."""
+    on_terminal = sys.stderr.isatty()
+    pause = _SECONDS_A_FRAME if on_terminal else _SECONDS_A_LINE
+    due = 0 if on_terminal else time.monotonic() + pause
+    shown_phase = None
+    with ExitStack() as stack:
+        bars = stack.enter_context(_bars()) if on_terminal else None
+
+        def show(phase: str, done: int, total: int) -> None:
+            nonlocal due, shown_phase
+            if time.monotonic() < due and not (bars and phase != shown_phase):
+                return
+            due = time.monotonic() + pause
+            if not bars:
+                say(f"{phase}: {done / total:.0%} ({done:,} of {total:,})" if total else phase)
+                return
+            if phase != shown_phase:
+                for task in bars.task_ids:
+                    bars.remove_task(task)
+                bars.add_task(inert(shown_phase := phase), total=None)
+            bars.update(bars.task_ids[0], completed=done, total=total or None, refresh=True)
+
+        yield show
+
+
+def _bars() -> "Bars":
+    from rich import progress
+    from rich.console import Console
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(compact=True),
+        console=Console(stderr=True),
+        auto_refresh=False,  # That takes a thread, and workers are forked only when there is none.
+        transient=True,
+        redirect_stdout=False,
+    )
