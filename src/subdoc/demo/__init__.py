@@ -1,0 +1,1 @@
+"""The sample archive, and the tour that crawls it."""
