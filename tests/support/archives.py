@@ -183,7 +183,9 @@ class Archive(WaybackServer, Observed):
 
     def playable(self, url):
         rows = super().playable(url)
-        return [row for row in rows if row[:2] not in self._unplayable]
+        return (
+            [row for row in rows if row[:2] not in self._unplayable] if self._unplayable else rows
+        )
 
     def reply_to(self, request):
         if self._withholds(request):

@@ -2,7 +2,9 @@
 
 import base64
 import json
+import math
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from email.utils import format_datetime
@@ -11,7 +13,7 @@ from urllib.parse import parse_qs, urljoin
 
 from subdoc.demo.index import FIELDS, Capture, Index, Query, Row, column, escaped, last
 from subdoc.demo.server import LoopbackServer, Reply
-from subdoc.times import parse_timestamp, to_utc
+from subdoc.times import parse_timestamp, timestamp, to_utc
 
 REPLAY = re.compile(r"/web/(?P<timestamp>[0-9]{8,14})(?P<mode>id_|)/(?P<url>.+)")
 TEXT = {"Content-Type": "text/plain; charset=utf-8"}
@@ -61,12 +63,12 @@ class WaybackServer(LoopbackServer):
     def search(self, query: Query) -> Iterator[Row]:
         return self.index.search(query, after=_resumed(last(query, "resumeKey")))
 
-    def replay(self, timestamp: str, mode: str, url: str) -> Reply:
+    def replay(self, asked: str, mode: str, url: str) -> Reply:
         if not (rows := self.playable(url)):
             return NOT_ARCHIVED
-        row = _nearest(rows, timestamp, url)
+        row = _nearest(rows, parse_timestamp(asked), url)
         here = f"/web/{row.timestamp}{mode}/"
-        if row.timestamp != timestamp:
+        if row.timestamp != asked:
             reason = {"x-archive-redirect-reason": f"found capture at {row.timestamp}"}
             return Reply(302, TEXT | reason | {"Location": self.url + here + row.original})
 
@@ -88,7 +90,7 @@ class WaybackServer(LoopbackServer):
 
     def links(self, rows: list[Row], row: Row) -> str:
         """The `Link` header of one of a page's captures."""
-        at = rows.index(row)
+        at = bisect_left(rows, row[:3])
         near = {"first ": 0, "prev ": at - 1, "": at, "next ": at + 1, "last ": len(rows) - 1}
         return ", ".join(
             [
@@ -109,10 +111,11 @@ def http_date(moment: datetime) -> str:
     return format_datetime(to_utc(moment), usegmt=True)
 
 
-def _nearest(rows: list[Row], timestamp: str, url: str) -> Row:
+def _nearest(rows: list[Row], moment: datetime, url: str) -> Row:
     """Within one second, the capture that spells its URL as asked comes first."""
-    moment = parse_timestamp(timestamp)
-    candidates = [row for row in rows if row.timestamp == timestamp] or rows
+    second = (rows[0].urlkey, timestamp(moment))
+    start, end = bisect_left(rows, second), bisect_left(rows, (*second, math.inf))
+    candidates = rows[max(start - 1, 0) : end + 1]
     return min(candidates, key=lambda r: (abs(to_utc(r.capture.at) - moment), r.original != url))
 
 
@@ -121,5 +124,5 @@ def _resume_key(row: Row) -> str:
 
 
 def _resumed(key: str) -> tuple[str, str, int]:
-    urlkey, timestamp, serial = base64.b32decode(key).decode().split(" ") if key else ("", "", "0")
-    return urlkey, timestamp, int(serial)
+    urlkey, second, serial = base64.b32decode(key).decode().split(" ") if key else ("", "", "0")
+    return urlkey, second, int(serial)
