@@ -1,25 +1,28 @@
 """Links the blocks that changed between two versions: edits, splits and merges."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from subdoc.timestamping.alignment import Gap
 from subdoc.timestamping.lookalikes import is_same_entry
-from subdoc.timestamping.wording import Words, comparable, without_figures
+from subdoc.timestamping.passages import trace
+from subdoc.timestamping.wording import Words, comparable, numbers, without_figures
 
 # The largest word distance at which a block counts as edited. The more its place on the page
 # vouches for it, the less its words have to.
 _MOVED, _IN_GAP, _IN_SLOT = 0.4, 0.5, 0.65
 _RETOUCHED = 80  # Similarity by characters that settles a lone change at once.
 _MIN_WORDS = 4  # Fewer words match by chance, so only their place can link them.
-_MIN_PHRASES = 4
 _SEARCH_RADIUS = 150  # Changed blocks compared on either side, which keeps time linear.
-_NEIGHBOURS = 4
-_COMMON_PHRASE = 8  # A phrase that left more blocks than this points to none of them.
+_PASSAGE = 20  # An edit of more characters may have moved a passage.
+_MAX_CANDIDATES = 4
+_MIN_ENTRY_CHARS = 20
+_NEAR, _FAR = 4, 30  # Entries on either side among which look-alikes are sought.
+_MOVING_COST = 0.1  # Added to the distance of a pair that is not in one gap, when pairs compete.
 
 
 class Edits:
@@ -39,44 +42,57 @@ class Edits:
         adjacent: bool,
     ) -> None:
         self.edited: dict[int, int] = {}  # New block: the old one that it continues, one to one.
+        self.reshaped: dict[int, int] = {}  # Those edits that may have lost or gained a passage.
         self.split: dict[int, int] = {}  # New block: the old one that it was cut from.
         self.merged: set[int] = set()  # Old blocks whose text lives on inside another.
         self.gone, self.fresh = gone, fresh
         self._old, self._new, self._words, self._adjacent = old, new, words, adjacent
         self._lookalikes: set[int] = set()
-        self._reshaped: dict[int, int] = {}  # The edits that may have lost or gained a passage.
 
         self._link_retouched()
         if gone and fresh:
             self._link_similar()
-        if gone or fresh:
-            self._follow_passages()
+        self._follow_passages()
         if gone and fresh:
             self._link_by_slot()
 
-    def is_same_entry(self, old: str, j: int, i: int | None = None) -> bool:
-        """Whether fresh block `j` is an edit of `old`, at `i` if it is in the old version."""
-        gap = self.fresh[j]
-        place = gap.old.start + min(j - gap.new.start, len(gap.old))
-        near = {k for at in (place, i) if at is not None for k in self._around(at)}
-        others = [self._old[k] for k in near if k != i]
+    def is_same_entry(
+        self, old: str, j: int, i: int | None = None, parts: Iterable[int] = ()
+    ) -> bool:
+        """Whether fresh block `j` is an edit of `old`, at `i` if it is in the old version.
+
+        The other `parts` that it was pieced from are no rivals.
+        """
+        gap, new = self.fresh[j], self._new[j]
         in_place = i is not None and i in gap.old
+        # New figures are the mark of a new entry, and the entries of a list may be long.
+        suspect = len(gap.old) != len(gap.new) or not in_place
+        reach = _FAR if suspect and numbers(old) != numbers(new) else _NEAR
+        others = self._around(gap.old.start + min(j - gap.new.start, len(gap.old)), reach)
+        if i is not None:
+            others |= self._around(i, reach)
+        for own in (old, *map(self._old.__getitem__, parts)):
+            others.pop(own, None)
         return is_same_entry(
-            old, self._new[j], others, self._words, in_place=in_place, adjacent=self._adjacent
+            old, new, list(others), self._words, in_place=in_place, adjacent=self._adjacent
         )
 
-    def _around(self, i: int) -> list[int]:
-        """The nearest old blocks that are long enough to be entries, skipping headings and cells."""
-        found: list[int] = []
-        for side in (range(i - 1, max(-1, i - 25), -1), range(i, min(len(self._old), i + 25))):
-            found += [k for k in side if len(self._old[k]) >= 20][:_NEIGHBOURS]
-        return found
+    def _around(self, i: int, reach: int) -> dict[str, None]:
+        at = bisect_left(self._entries, i)
+        return dict.fromkeys(
+            map(self._old.__getitem__, self._entries[max(0, at - reach) : at + reach + 1])
+        )
+
+    @cached_property
+    def _entries(self) -> list[int]:
+        """The old blocks that are long enough to be entries, unlike headings and cells."""
+        return [i for i, text in enumerate(self._old) if len(text) >= _MIN_ENTRY_CHARS]
 
     def _link(self, i: int, j: int) -> None:
         self.edited[j] = i
         del self.gone[i], self.fresh[j]
-        if abs(len(self._old[i]) - len(self._new[j])) >= 20:
-            self._reshaped[j] = i
+        if Indel.distance(self._old[i], self._new[j], score_cutoff=_PASSAGE) > _PASSAGE:
+            self.reshaped[j] = i
 
     def _link_retouched(self) -> None:
         """Most changes are one block slightly altered in place, which needs no search."""
@@ -88,9 +104,9 @@ class Edits:
 
     def _link_similar(self) -> None:
         """Link the closest pairs first; among equals, those that moved least."""
-        for distance, _, i, j in sorted(self._similar_pairs()):
-            if i in self.gone and j in self.fresh:
-                if distance == 0 or self.is_same_entry(self._old[i], j, i):
+        for cost, shift, i, j in sorted(self._similar_pairs()):
+            if i in self.gone and j in self.fresh and not (shift and j in self._lookalikes):
+                if cost == 0 or self.is_same_entry(self._old[i], j, i):
                     self._link(i, j)
                 else:
                     self._lookalikes.add(j)
@@ -109,56 +125,48 @@ class Edits:
                 spellings[start : start + 2 * _SEARCH_RADIUS],
                 scorer=Indel.normalized_distance,
                 score_cutoff=_IN_GAP,
-                limit=4,
+                limit=_MAX_CANDIDATES,
             )
             candidates = {indexes[start + rank]: distance for _, distance, rank in matches}
-            if (
-                len(matches) == 4 and place in self.gone
-            ):  # In a crowd of equals, it may be left out.
+            # In a crowd of equals, the one in its place may have been left out.
+            if len(matches) == _MAX_CANDIDATES and place in self.gone:
                 candidates[place] = Indel.normalized_distance(words[self._old[place]], spelled)
+            crowded = len(matches) > 1 and matches[1][1] - matches[0][1] < _MOVING_COST
             for i, distance in candidates.items():
                 if distance <= (_IN_GAP if i in gap.old else _MOVED):
-                    yield distance, abs(i - place), i, j
+                    cost = distance
+                    if crowded:  # Figures coincide by chance, so let words count for more.
+                        cost = (cost + words.shape_distance(self._old[i], self._new[j])) / 2
+                    if cost and i not in gap.old:
+                        cost += _MOVING_COST
+                    yield cost, abs(i - place), i, j
 
     def _follow_passages(self) -> None:
         """Follow the phrases that left one block and turned up in another.
 
         Only text that left counts, so a block that imitates one still on the page is new.
         """
-        phrases = self._words.phrases
-        if not (self.gone or self._reshaped) or not (self.fresh or self._reshaped):
+        if not (self.gone and self.fresh) and not (self.reshaped and (self.gone or self.fresh)):
             return
+        phrases = self._words.phrases
         lost = {i: phrases(self._old[i]) for i in self.gone}
-        gained = {j: phrases(self._new[j]) for j in self.fresh if j not in self._lookalikes}
-        for j, i in self._reshaped.items():
+        gained = {j: phrases(self._new[j]) for j in self.fresh}
+        for j, i in self.reshaped.items():
             before, after = phrases(self._old[i]), phrases(self._new[j])
             lost[i], gained[j] = before - after, after - before
-        arrived = set().union(*gained.values())
-        losers: defaultdict[str, list[int]] = defaultdict(list)
-        for i, left in lost.items():
-            for phrase in left & arrived:
-                losers[phrase].append(i)
-        traceable = {phrase for phrase, where in losers.items() if len(where) <= _COMMON_PHRASE}
-
-        for j, came in gained.items():
-            if len(traced := came & traceable) < _MIN_PHRASES:
-                continue
-            shares = Counter(i for phrase in traced for i in losers[phrase])
-            absorbed = [i for i, n in shares.items() if n >= max(2, 0.6 * len(lost[i]))]
-            main = max(shares, key=lambda i: (shares[i], -i))
-            if j in self.fresh:
-                covered = set().union(*(traced & lost[i] for i in [main, *absorbed]))
-                grown = main in absorbed and shares[main] >= max(_MIN_PHRASES + 2, 0.2 * len(came))
-                if not (grown or len(covered) >= 0.5 * len(came)):
+        for origin in trace(lost, gained):
+            j, i = origin.block, origin.main
+            if gap := self.fresh.get(j):
+                if not origin.is_enough(in_place=i in gap.old):
                     continue
-                if not self.is_same_entry(self._old[main], j, main):
+                if not (origin.is_excerpt or self.is_same_entry(self._old[i], j, i, origin.parts)):
                     continue
-                if main in self.gone:
-                    self._link(main, j)
+                if i in self.gone:
+                    self._link(i, j)
                 else:
-                    self.split[j] = main
+                    self.split[j] = i
                     del self.fresh[j]
-            self._absorb(j, sorted(i for i in absorbed if i in self.gone))
+            self._absorb(j, [part for part in origin.parts if part in self.gone])
 
     def _absorb(self, j: int, parts: list[int]) -> None:
         """Merge `parts` into new block `j`, which continues the longest."""
@@ -186,5 +194,10 @@ class Edits:
         if min(len(self._words[old]), len(self._words[new])) < _MIN_WORDS:
             alike = fuzz.ratio(without_figures(old), without_figures(new)) >= _RETOUCHED
         else:
-            alike = self._words.distance(old, new) <= _IN_SLOT or fuzz.ratio(old, new) >= _RETOUCHED
+            alike = (
+                self._words.distance(old, new) <= _IN_SLOT
+                or self._words[new].startswith(self._words[old])
+                or self._words[old].startswith(self._words[new])
+                or fuzz.ratio(old, new, score_cutoff=_RETOUCHED) > 0
+            )
         return alike and self.is_same_entry(self._old[i], j, i)

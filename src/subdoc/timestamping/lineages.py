@@ -1,19 +1,13 @@
 """Follows each block through a page's versions, which go by their index, oldest first."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rapidfuzz import process
-from rapidfuzz.distance import Indel
-
 from subdoc.timestamping.alignment import Gap, find_gaps
 from subdoc.timestamping.edits import Edits
-from subdoc.timestamping.wording import Words, figures, wording_key
-
-_RETURNED = 0.25  # Word distance within which a block is a removed one, back with a small edit.
-_MIN_RETURNED_CHARS = 40
-_REMEMBERED_REMOVALS = 300
+from subdoc.timestamping.removals import Removals
+from subdoc.timestamping.wording import Words, wording_key
 
 
 class Change(StrEnum):
@@ -50,10 +44,14 @@ class _Wordings(dict[str, int]):
     """Numbers each text, giving texts of the same wording the same number."""
 
     def __init__(self) -> None:
+        self.key_of: list[str] = []
         self._numbers: dict[str, int] = {}
 
     def __missing__(self, text: str) -> int:
-        number = self[text] = self._numbers.setdefault(wording_key(text), len(self._numbers))
+        key = wording_key(text)
+        number = self[text] = self._numbers.setdefault(key, len(self.key_of))
+        if number == len(self.key_of):
+            self.key_of.append(key)
         return number
 
 
@@ -67,10 +65,11 @@ class Tracker:
         self._version = -1
         self._texts: list[str] = []
         self._wordings: list[int] = []
-        self._wording_of = _Wordings().__getitem__
+        numbering = _Wordings()
+        self._wording_of, self._key_of = numbering.__getitem__, numbering.key_of
         self._words = Words()
         self._holders: dict[int, Lineage] = {}  # Wording: the lineage that took it last.
-        self._removed: deque[Lineage] = deque(maxlen=_REMEMBERED_REMOVALS)
+        self._removed = Removals[Lineage](self._words)
         self._out_of_sight: dict[int, set[Lineage]] = {}  # Truncated version: what it cut off.
 
     def advance(self, texts: list[str], *, truncated: bool = False, adjacent: bool = True) -> None:
@@ -109,8 +108,7 @@ class Tracker:
         else:
             for i in gone:
                 self._end(self.current[i])
-                if len(self._texts[i]) >= _MIN_RETURNED_CHARS:
-                    self._removed.append(self.current[i])
+                self._remember(i)
         self.current, self._texts, self._wordings = lineages, texts, wordings
 
     def _link_exact(self, step: "_Step") -> None:
@@ -147,32 +145,32 @@ class Tracker:
         for i in edits.merged:
             self._end(self.current[i])
             self.current[i].merged = True
-        if self._removed:
+        if self._version:
             self._link_returns(step, edits)
+        for j, i in edits.reshaped.items():
+            if len(step.texts[j]) < len(self._texts[i]):
+                self._remember(i)
 
     def _link_returns(self, step: "_Step", edits: Edits) -> None:
-        """Link blocks that were removed some versions ago, and are back with a small edit."""
-        if not (wanted := [j for j in step.fresh if len(step.texts[j]) >= _MIN_RETURNED_CHARS]):
-            return
-        removed = list(self._removed)
-        spellings = [self._words[lineage.stays[-1].text] for lineage in removed]
-        for j in wanted:
-            text = step.texts[j]
-            if match := process.extractOne(
-                self._words[text],
-                spellings,
-                scorer=Indel.normalized_distance,
-                score_cutoff=_RETURNED,
-            ):
-                lineage = removed[match[2]]
-                old = lineage.stays[-1]
+        """Link text that left some versions ago, and is back edited, extended or in part."""
+        for j in list(step.fresh):
+            text, key = step.texts[j], self._key_of[step.wordings[j]]
+            for old in self._removed.candidates(key):
                 if (
-                    old.ended is not None
-                    and figures(old.text) == figures(text)
+                    old.owner.stays[-1].ended is not None
+                    and self._removed.is_back(old, text, key)
                     and edits.is_same_entry(old.text, j)
                 ):
-                    self._continue(step, j, lineage)
-                    del step.fresh[j]
+                    self._continue(step, j, old.owner)
+                elif old.begins_or_ends_with(key):
+                    self._begin(step, j, Change.RESTORED, old.owner.born)
+                else:
+                    continue
+                del step.fresh[j]
+                break
+
+    def _remember(self, i: int) -> None:
+        self._removed.add(self._texts[i], self._key_of[self._wordings[i]], self.current[i])
 
     def _begin(self, step: "_Step", j: int, change: Change, born: int) -> None:
         lineage = Lineage(born, [])

@@ -3,11 +3,15 @@
 import re
 import sys
 import unicodedata
+from collections import defaultdict
+from functools import cache
+from itertools import cycle
 from operator import add
 
 from rapidfuzz.distance import Indel
 
-_QUOTES = re.compile("['\"`´«»‘-‟‹›′″]+")
+_QUOTE = "['\"`´«»‘-‟‹›′″]"
+_QUOTES = re.compile(f"{_QUOTE}{_QUOTE}*")  # With `+`, the engine cannot skip to the first one.
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff\ufffd]")
 _HAN, _HIRAGANA, _KATAKANA = "\u3400-\u9fff", "\u3041-\u309f", "\u30a0-\u30ff"
 # Chinese and Japanese have no spaces: each Han character is a word, and so is each run of kana.
@@ -18,10 +22,14 @@ _MONTHS = (
     "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
 _WEEKDAYS = "(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
-_FIGURE = re.compile(rf"\d+(?:[.,:/-]\d+)*(?:st|nd|rd|th)?|\b(?:{_MONTHS}|{_WEEKDAYS})\b", re.I)
+_NUMBER = re.compile(r"\d\d*")
+_FIGURE = re.compile(
+    rf"(?=[\dadfjmnostw])(?:\d+(?:[.,:/-]\d+)*(?:st|nd|rd|th)?|\b(?:{_MONTHS}|{_WEEKDAYS})\b)", re.I
+)
 _DATE = re.compile(
-    rf"(?<!\d)(?:19|20)\d\d(?!\d)|\b\d\d?/\d\d?/\d\d\b|\b(?:{_MONTHS})\b\W{{0,2}}\d|\d\W{{0,2}}(?:{_MONTHS})\b",
-    re.I,
+    r"(?<!\d)(?:(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?:[./-]\d\d?){0,2}"
+    rf"|\d\d?/\d\d?/\d\d|\d\d?月\d\d?日|\d\d?(?:st|nd|rd|th)?\W{{0,2}}(?:{_MONTHS})\b)(?!\d)"
+    rf"|\b(?:{_MONTHS})\b(?:\W{{0,2}}\d\d?(?!\d)|(?=\W{{0,2}}\d))"
 )
 # Comparing takes time in the square of the length, so a huge block is judged by its two ends.
 _MAX_COMPARED_CHARS = 20_000
@@ -39,26 +47,24 @@ def wording_key(text: str) -> str:
 
 def without_figures(text: str) -> str:
     """The text with every number, month and weekday made the same."""
-    return _FIGURE.sub(" 0 ", text)
+    return _FIGURE.sub(" 0 ", comparable(text))
 
 
 def figures(text: str) -> list[str]:
-    return _FIGURE.findall(text)
+    return _FIGURE.findall(comparable(text))
 
 
-def has_date(text: str) -> bool:
-    return bool(_DATE.search(text))
+def numbers(text: str) -> list[str]:
+    return _NUMBER.findall(comparable(text))
+
+
+def dates(text: str) -> list[str]:
+    return _DATE.findall(comparable(text).lower())
 
 
 def comparable(text: str) -> str:
     half = _MAX_COMPARED_CHARS // 2
     return text if len(text) <= _MAX_COMPARED_CHARS else f"{text[:half]} {text[-half:]}"
-
-
-class _Letters(dict[str, str]):
-    def __missing__(self, word: str) -> str:
-        letter = self[word] = chr(len(self) % sys.maxunicode)
-        return letter
 
 
 class Words(dict[str, str]):
@@ -68,22 +74,30 @@ class Words(dict[str, str]):
     """
 
     def __init__(self) -> None:
-        self._letter_of = _Letters().__getitem__
+        self.shape = cache(without_figures)
+        letters = map(chr, cycle(range(sys.maxunicode)))
+        self._letter_of = defaultdict[str, str](letters.__next__).__getitem__
 
     def __missing__(self, text: str) -> str:
-        short = comparable(text)
-        if short.isascii():  # The same words as the pattern finds, several times faster.
-            words = short.encode().translate(_ASCII_BREAKS).decode().split()
-        else:
-            words = _WORD.findall(short.lower())
-        spelled = self[text] = "".join(map(self._letter_of, words))
+        spelled = self[text] = self._spell(comparable(text))
         return spelled
+
+    def _spell(self, text: str) -> str:
+        if text.isascii():  # The same words as the pattern finds, several times faster.
+            words = text.encode().translate(_ASCII_BREAKS).decode().split()
+        else:
+            words = _WORD.findall(unicodedata.normalize("NFKC", text).lower())
+        return "".join(map(self._letter_of, words))
 
     def distance(self, a: str, b: str) -> float:
         """0 for the same words in the same order, 1 for none in common."""
         return Indel.normalized_distance(self[a], self[b])
 
+    def shape_distance(self, a: str, b: str) -> float:
+        """The distance when all figures are the same."""
+        return self.distance(self.shape(a), self.shape(b))
+
     def phrases(self, text: str) -> set[str]:
         """The pairs of adjacent words."""
-        spelled = self[text]
+        spelled = self[text] if len(text) <= _MAX_COMPARED_CHARS else self._spell(text)
         return set(map(add, spelled, spelled[1:]))
