@@ -31,7 +31,7 @@ def _lock(connection: Connection, archive: str, lane: str) -> tuple[float, dict[
         connection, Pace, ("archive", "lane", "next_at"), [(archive, lane, 0)], if_absent=True
     )
     query = select(Pace.lane, Pace.next_at).where(Pace.archive == archive).order_by(Pace.lane)
-    next_at = {lane: at for lane, at in connection.execute(query.with_for_update())}
+    next_at = dict(connection.execute(query.with_for_update()).all())
     if connection.dialect.name == "sqlite":
         return time.time(), next_at
     # Crawlers on many machines must go by one clock.

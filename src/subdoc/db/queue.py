@@ -1,21 +1,24 @@
-"""The crawl's queue: pages wait to be listed, then to be read, and are leased to one run at a time."""
+"""The crawl's queue: pages wait to be listed, then to be read, leased to one run at a time."""
 
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, select, text, update
 from sqlalchemy.orm import aliased
 
+from subdoc.db import prefixes
 from subdoc.db.bulk import chunks, insert_rows
-from subdoc.db.models import Answer, Capture, Listing, Page, Run, Stage
+from subdoc.db.models import Answer, Capture, Document, Kind, Listing, Page, Run, Stage
 from subdoc.db.pages import mark_stale
 from subdoc.db.runs import live_runs
 from subdoc.times import iso, now
 from subdoc.warc.captures import Outcome
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
+CUT_IN_TRANSIT = "the archive breaks off at the same byte each time"
 _MAX_PAGES_A_SITE = 2000
+_WAITING = Listing.stage.in_([stage.value for stage in Stage])
 
 
 class Scope(NamedTuple):
@@ -39,19 +42,46 @@ class Unlisted(NamedTuple):
     host: str
     archive: str
     round: int
+    outcome: str | None
     listed_whole_at: datetime | None
     listed_up_to: datetime | None
 
 
-def enqueue(connection: Connection, run_id: int, archive: str, page_ids: Collection[int]) -> None:
-    rows = [(page_id, archive, Stage.LIST.value, iso(NEVER), run_id) for page_id in page_ids]
+class WaitingPage(NamedTuple):
+    id: int
+    url: str
+    is_followed: bool  # It has a document that follows its newest capture.
+
+
+def enqueue(
+    connection: Connection,
+    run_id: int,
+    archive: str,
+    page_ids: Collection[int],
+    *,
+    again: bool = True,
+) -> None:
+    """Have an archive asked about pages: `again`, or only if it never was."""
+    rows = [(id_, archive, Stage.LIST.value, iso(NEVER), run_id) for id_ in sorted(page_ids)]
     columns = ("page_id", "archive", "stage", "turn", "round")
     insert_rows(connection, Listing, columns, rows, if_absent=True)
-    for chunk in chunks(page_ids):
-        requeue(connection, run_id, (Listing.archive == archive) & Listing.page_id.in_(chunk))
+    for chunk in chunks(page_ids if again else ()):
+        _requeue(connection, run_id, (Listing.archive == archive) & Listing.page_id.in_(chunk))
 
 
-def requeue(connection: Connection, run_id: int, which: ColumnElement[bool]) -> None:
+def requeue_older(
+    connection: Connection, run_id: int, archives: Collection[str], age: timedelta
+) -> None:
+    _requeue(
+        connection, run_id, Listing.archive.in_(archives) & Listing.stage.is_(None) & _is_older(age)
+    )
+
+
+def _is_older(age: timedelta) -> ColumnElement[bool]:
+    return Listing.checked_at <= now() - age
+
+
+def _requeue(connection: Connection, run_id: int, which: ColumnElement[bool]) -> None:
     # What a crawl still at work has just listed need not be listed again.
     fresh = Listing.round.in_(live_runs(connection))
     connection.execute(
@@ -69,9 +99,45 @@ def requeue(connection: Connection, run_id: int, which: ColumnElement[bool]) -> 
     )
 
 
-def unfinished(scope: Scope | None = None) -> Select[int]:
-    query = select(Listing.page_id).where(Listing.stage.in_(list(map(str, Stage)))).distinct()
-    return query.where(scope.covers()) if scope else query
+def archives_asked(connection: Connection, *, finished_too: bool) -> set[str]:
+    query = select(Listing.archive).distinct()
+    return set(connection.scalars(query if finished_too else query.where(_WAITING)))
+
+
+def waiting_pages(
+    connection: Connection, refresh: timedelta | None, *, but: Collection[str]
+) -> list[WaitingPage]:
+    """The pages that wait for some archive, or that one was last asked about too long ago."""
+    due = _WAITING if refresh is None else _WAITING | _is_older(refresh)
+    listings = select(Listing.page_id).where(due, Listing.archive.not_in(but))
+    followed = exists().where(Document.page_id == Page.id, Document.kind == Kind.LATEST.value)
+    query = select(Page.id, Page.url, followed).where(Page.id.in_(listings))
+    return list(map(WaitingPage._make, connection.execute(query)))
+
+
+def unfinished(scope: Scope) -> Select[int]:
+    return select(Listing.page_id).where(_WAITING, scope.covers()).distinct()
+
+
+def _undated(scope: Scope) -> Select[int]:
+    query = select(Page.id).where(
+        text("stale"), ~exists().where(Listing.page_id == Page.id, _WAITING, scope.covers())
+    )
+    return query.where(Page.id == scope.page_id) if scope.page_id else query
+
+
+def undated(connection: Connection, scope: Scope, after: int) -> list[int]:
+    """The next few pages that need nothing more from an archive, but have yet to be dated."""
+    query = _undated(scope).where(Page.id > after).order_by(Page.id).limit(2000)
+    return list(connection.scalars(query))
+
+
+def count_pending(connection: Connection, scope: Scope) -> int:
+    """The pages and prefixes that a later run must finish."""
+    asked = exists().where(Listing.page_id == Page.id, scope.covers())
+    pages = unfinished(scope).union(_undated(scope).where(asked)).subquery()
+    waiting = [] if scope.page_id else prefixes.waiting(connection, scope.archives)
+    return connection.execute(select(func.count()).select_from(pages)).scalar_one() + len(waiting)
 
 
 def count_unfinished(connection: Connection, scope: Scope) -> int:
@@ -98,7 +164,8 @@ def claim_site(connection: Connection, scope: Scope) -> list[Unlisted]:
     waiting = (
         select(
             Page.id, Page.key, Page.url, Page.host,
-            Listing.archive, Listing.round, Listing.listed_whole_at, Listing.listed_up_to,
+            Listing.archive, Listing.round, Listing.outcome,
+            Listing.listed_whole_at, Listing.listed_up_to,
         )
         .join(Listing)
         .where(Listing.stage == Stage.LIST.value, scope.covers(), Page.leased_to.is_(None))
@@ -108,7 +175,9 @@ def claim_site(connection: Connection, scope: Scope) -> list[Unlisted]:
     if first is None:
         return []
     site = waiting.where(Page.host == first.host, Listing.archive == first.archive)
-    pages = list(map(Unlisted._make, connection.execute(site.limit(_MAX_PAGES_A_SITE))))
+    pages = list(
+        map(Unlisted._make, connection.execute(site.order_by(Page.key).limit(_MAX_PAGES_A_SITE)))
+    )
     lease(connection, [page.page_id for page in pages], scope.run_id)
     return pages
 
@@ -138,12 +207,25 @@ def lease(connection: Connection, page_ids: Collection[int], run_id: int | None)
         connection.execute(update(Page).where(Page.id.in_(chunk)).values(leased_to=run_id))
 
 
+def send_to_back(connection: Connection, scope: Scope, page_ids: Collection[int]) -> None:
+    """So that pages which always fail cannot keep the rest from their turn."""
+    these = update(Listing).where(Listing.page_id.in_(page_ids), _WAITING, scope.covers())
+    connection.execute(these.values(turn=now()))
+
+
+def finish_errand(connection: Connection, source: str, page_id: int) -> None:
+    """Pass on a page from a source that has no listing to give, and so no say in its state."""
+    lease(connection, [page_id], None)
+    own = update(Listing).where(Listing.page_id == page_id, Listing.archive == source)
+    connection.execute(own.values(stage=Stage.READ.value, checked_at=now()))
+
+
 def finish_listing(
     connection: Connection, archive: str, page_ids: Collection[int], answer: Answer, *, whole: bool
 ) -> None:
     """Pass pages on to be read. `whole` says that the listing went back to their first capture."""
     newest = select(func.max(Capture.listed_at)).where(
-        Capture.page_id == Listing.page_id, Capture.source == archive
+        Capture.page_id == Listing.page_id, Capture.source == archive, Capture.listed_at <= now()
     )
     for chunk in chunks(page_ids):
         lease(connection, chunk, None)
@@ -156,7 +238,10 @@ def finish_listing(
             connection.execute(
                 update(Capture)
                 .where(Capture.page_id.in_(chunk), Capture.source == archive)
-                .where(Capture.outcome == Outcome.UNPLAYABLE.value)
+                .where(
+                    (Capture.outcome == Outcome.UNPLAYABLE.value)
+                    | (Capture.reason == CUT_IN_TRANSIT)
+                )
                 .values(outcome=Outcome.LISTED.value)
             )
         connection.execute(
@@ -172,7 +257,9 @@ def finish_listing(
         )
 
 
-def finish_reading(connection: Connection, scope: Scope, page_id: int) -> None:
+def finish_reading(connection: Connection, scope: Scope, page_id: int) -> bool:
+    """Take a page out of the queue. Returns whether it needs dating."""
     lease(connection, [page_id], None)
     read = (Listing.page_id == page_id) & (Listing.stage == Stage.READ.value) & scope.covers()
     connection.execute(update(Listing).where(read).values(stage=None))
+    return bool(connection.scalar(select(Page.stale).where(Page.id == page_id)))

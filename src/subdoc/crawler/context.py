@@ -1,0 +1,41 @@
+"""What the parts of one crawl share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from subdoc.crawler.archives.dialect import Archive
+from subdoc.crawler.client import Client
+from subdoc.crawler.items import FetchedCapture, ListedCaptures
+from subdoc.crawler.job import Job
+from subdoc.crawler.ledger import Ledger
+from subdoc.db import queue
+from subdoc.errors import SubdocError
+from subdoc.jobs.reporting import Summary
+
+
+@dataclass
+class Crawl:
+    job: Job
+    scope: queue.Scope
+    archives: dict[str, Archive]
+    ledger: Ledger
+    client: Client
+    summary: Summary
+    keep: Callable[[ListedCaptures | FetchedCapture], Awaitable[None]]  # Returns once it is stored.
+
+    async def defer(self, page_ids: list[int], url: str, trouble: SubdocError) -> None:
+        """Leave pages to a later run. They stay leased, so this one does not take them again."""
+        self.summary.trouble = f"{url}: {trouble}"
+        await self.ledger.write(queue.send_to_back, self.scope, page_ids)
+
+
+async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
+    """Run coroutines at once. The first to raise ends the rest, and its error is not wrapped."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for coroutine in work:
+                group.create_task(coroutine)
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from errors.exceptions[0].__cause__

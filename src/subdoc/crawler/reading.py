@@ -1,0 +1,119 @@
+"""Fetches a listed page's captures, batch by batch, and has the page dated."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from functools import partial
+from typing import NamedTuple
+
+from subdoc.crawler.archives.replay import Played, Wanted, play
+from subdoc.crawler.context import Crawl, together
+from subdoc.crawler.gates import Lane
+from subdoc.crawler.items import FetchedCapture
+from subdoc.crawler.middlewares import ServerError
+from subdoc.crawler.planner import NO_CUTOFF, plan
+from subdoc.db import fetches, queue
+from subdoc.db.histories import StoredCapture, StoredPage, load_pages
+from subdoc.db.store import Store
+from subdoc.errors import ArchiveTrouble, CaptureRefused, WorkerDied
+from subdoc.jobs.dating import date_pages
+from subdoc.jobs.documents import cutoff, date_document
+from subdoc.times import now
+from subdoc.timestamping.dating import date_page
+from subdoc.warc.captures import Outcome
+
+_FAILING_FOR_GOOD = timedelta(days=1)
+
+
+class Step(NamedTuple):
+    batch: list[Wanted]
+    dated: int = 0
+
+
+async def read_page(crawl: Crawl, page_id: int) -> None:
+    job = crawl.job
+    at = job.at if job.blame else None
+    advance = partial(_advance, crawl.ledger.store, crawl.scope, job.max_fetches, at)
+    troubles: list[tuple[str, ArchiveTrouble]] = []
+
+    async def fetch(wanted: Wanted) -> None:
+        try:
+            played = await _play(crawl, wanted)
+        except ArchiveTrouble as trouble:
+            troubles.append((wanted.link, trouble))
+            return
+        await crawl.keep(FetchedCapture(page_id, wanted, played))
+        crawl.summary.captures += sum(bool(a and a.outcome == Outcome.READ) for a in played)
+
+    try:
+        while not troubles and (step := await crawl.ledger.compute(advance, page_id)).batch:
+            await together(map(fetch, step.batch))
+    except WorkerDied as death:
+        await crawl.defer([page_id], f"page {page_id}", death)
+        return
+    if troubles:
+        await crawl.defer([page_id], *troubles[0])
+    crawl.summary.pages += step.dated
+
+
+async def _play(crawl: Crawl, wanted: Wanted) -> Played:
+    archive = crawl.archives[wanted.archive]
+    # One capture that the archive can never serve must not keep its page pending for ever.
+    hopeless = bool(wanted.failing_since and now() - wanted.failing_since > _FAILING_FOR_GOOD)
+    ask = crawl.client.asker(archive, Lane.FETCH, digest=wanted.digest, tries=2 if hopeless else 0)
+    try:
+        return await play(archive, ask, wanted)
+    except CaptureRefused as refusal:
+        return Played(wanted.unplayable(str(refusal), Outcome.REFUSED))
+    except ServerError as error:
+        if hopeless:
+            return Played(wanted.unplayable(f"the archive has failed on it for a day ({error})"))
+        await crawl.ledger.write(fetches.note_failure, wanted.id)
+        raise
+
+
+def _advance(
+    store: Store, scope: queue.Scope, budget: int, at: datetime | None, page_id: int
+) -> Step:
+    """In a worker: plan the page's next batch, or else date it."""
+    with store.read() as connection:
+        page = next(load_pages(connection, [page_id]), None)
+    if page is None:
+        return Step([])
+    datings = {
+        cutoff(page, document) or NO_CUTOFF: partial(date_document, page, document)
+        for document in page.documents
+    }
+    if at:
+        datings[at] = partial(date_page, page.history, until=at)
+    batch = plan(
+        page.captures, page.history.unread, datings, archives=scope.archives, budget=budget
+    )
+    with store.write() as connection:
+        if batch:  # So that a run that takes over fetches the same, and reaches the same dates.
+            fetches.mark_planned(connection, [row.id for row in batch])
+            return Step(_as_wanted(batch, page))
+        is_stale = queue.finish_reading(connection, scope, page_id)
+    return Step([], date_pages(store, scope.run_id, [page_id]) if is_stale else 0)
+
+
+def _as_wanted(batch: list[StoredCapture], page: StoredPage) -> list[Wanted]:
+    digests: defaultdict[str, dict[datetime, set[str]]] = defaultdict(dict)
+    for row in page.captures:
+        digests[row.source].setdefault(row.listed_at, set()).add(row.digest)
+    times = {source: frozenset(by_time) for source, by_time in digests.items()}
+    return [
+        Wanted(
+            row.id,
+            row.source,
+            row.round,
+            row.url,
+            row.listed_at,
+            row.digest,
+            row.evidence,
+            row.status,
+            rivals=digests[row.source][row.listed_at] - {row.digest},
+            listed_times=times[row.source],
+            failing_since=row.failing_since,
+        )
+        for row in batch
+    ]

@@ -1,0 +1,70 @@
+"""`--save-now`: asks the Internet Archive to capture pages, through waybackpy."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+
+from subdoc.crawler.archives.dialect import Archive
+from subdoc.crawler.context import Crawl
+from subdoc.crawler.gates import Lane
+from subdoc.crawler.middlewares import Throttled, TimedOut
+from subdoc.crawler.seeding import SAVE
+from subdoc.crawler.settings import USER_AGENT
+from subdoc.db import queue
+from subdoc.db.queue import Unlisted
+from subdoc.errors import ArchiveTrouble
+
+
+async def save_pages(crawl: Crawl, archive: Archive, pages: list[Unlisted]) -> None:
+    for page in pages:
+        gate = crawl.client.gate(archive.url)
+        try:
+            await crawl.client.insist(
+                gate, Lane.SAVE, partial(_save, crawl, archive, page), tries=1
+            )
+        except ArchiveTrouble as trouble:
+            if gate.given_up:
+                await crawl.defer([page.page_id], page.url, trouble)
+                continue
+            crawl.summary.skipped.append(f"{archive.name} did not save {page.url}: {trouble}")
+        await crawl.ledger.write(queue.finish_errand, SAVE, page.page_id)
+
+
+async def _save(crawl: Crawl, archive: Archive, page: Unlisted) -> None:
+    from waybackpy import WaybackMachineSaveAPI
+    from waybackpy.exceptions import WaybackError
+
+    gate = crawl.client.gate(archive.url)
+    await gate.take_turn(Lane.SAVE)
+    saver = WaybackMachineSaveAPI(page.url, USER_AGENT)
+    saver.request_url = f"{archive.url}/save/{saver.url}"
+    saver.total_save_retries = 0  # Its own retries would not keep to the rate.
+    try:
+        await asyncio.wait_for(_in_daemon(saver.get_save_request_headers), crawl.client.timeout)
+    except TimeoutError:
+        raise TimedOut("no reply in time") from None
+    except (WaybackError, OSError) as error:
+        if saver.status_code not in (429, 509):
+            raise ArchiveTrouble(type(error).__name__) from None
+        await gate.pause(None)
+        raise Throttled(f"HTTP {saver.status_code}") from None
+    if saver.status_code != 200:
+        raise ArchiveTrouble(f"HTTP {saver.status_code}")
+
+
+def _in_daemon(function: Callable[[], None]) -> asyncio.Future[None]:
+    """waybackpy sets no timeout, and Python would wait at exit for a pool's thread that hangs."""
+    done: Future[None] = Future()
+
+    def run() -> None:
+        if done.set_running_or_notify_cancel():
+            try:
+                function()
+                done.set_result(None)
+            except Exception as error:
+                done.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(done)
