@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from itertools import islice
 from typing import Self, TypeVar
 
 from subdoc.errors import InputError, WorkerDied
@@ -18,6 +17,7 @@ from subdoc.errors import InputError, WorkerDied
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+DIED_TWICE = "its worker process died twice"
 _MAX_DEFAULT_WORKERS = 8
 _owns_process = False
 
@@ -51,21 +51,36 @@ class Pool:
     """Worker processes, started on first use."""
 
     def __init__(self, workers: int) -> None:
-        self._workers = workers
+        self.workers = workers
         self._executor: ProcessPoolExecutor | None = None
         self._lock = threading.Lock()
 
     def submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
         with self._lock:
-            self._executor = self._executor or _start(self._workers)
+            self._executor = self._executor or _start(self.workers)
             try:
                 return self._executor.submit(function, task)
             except BrokenProcessPool:
-                self._executor = _start(self._workers)
+                self._executor = _start(self.workers)
                 return self._executor.submit(function, task)
 
     def call(self, function: Callable[[Task], Result], task: Task) -> Result:
         return _result(self.submit(function, task), function, task)
+
+    def map(
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[tuple[Task, Result | WorkerDied]]:
+        """Yield each task with its result, as they finish. One worker means this process."""
+        if self.workers == 1:
+            yield from ((task, function(task)) for task in tasks)
+            return
+        running: dict[Future[Result], Task] = {}
+        for task in tasks:
+            running[self.submit(function, task)] = task
+            if len(running) == 2 * self.workers:
+                yield from _finished(running, function)
+        while running:
+            yield from _finished(running, function)
 
     def __enter__(self) -> Self:
         return self
@@ -73,7 +88,7 @@ class Pool:
     def __exit__(self, error_type: object, *_: object) -> None:
         if self._executor:
             if error_type:  # Every write is a transaction, so a task can be cut short.
-                for process in list(self._executor._processes.values()):
+                for process in list((self._executor._processes or {}).values()):
                     process.kill()
             self._executor.shutdown(cancel_futures=True)
 
@@ -81,24 +96,20 @@ class Pool:
 def parallel_map(
     function: Callable[[Task], Result], tasks: Iterable[Task], workers: int
 ) -> Iterator[tuple[Task, Result | WorkerDied]]:
-    """Yield each task with its result, as they finish. One worker means this process."""
-    if workers == 1:
-        yield from ((task, function(task)) for task in tasks)
-        return
-    waiting = iter(tasks)
-    running: dict[Future[Result], Task] = {}
+    """`Pool.map` in a pool of its own."""
     with Pool(workers) as pool:
-        while True:
-            for task in list(islice(waiting, 2 * workers - len(running))):
-                running[pool.submit(function, task)] = task
-            if not running:
-                return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                task = running.pop(future)
-                try:
-                    yield task, _result(future, function, task)
-                except WorkerDied as death:
-                    yield task, death
+        yield from pool.map(function, tasks)
+
+
+def _finished(
+    running: dict[Future[Result], Task], function: Callable[[Task], Result]
+) -> Iterator[tuple[Task, Result | WorkerDied]]:
+    for future in wait(running, return_when=FIRST_COMPLETED).done:
+        task = running.pop(future)
+        try:
+            yield task, _result(future, function, task)
+        except WorkerDied as death:
+            yield task, death
 
 
 def _result(future: Future[Result], function: Callable[[Task], Result], task: Task) -> Result:
@@ -106,11 +117,11 @@ def _result(future: Future[Result], function: Callable[[Task], Result], task: Ta
     try:
         return future.result()
     except BrokenProcessPool:
-        with _start(1) as alone:
+        with Pool(1) as alone:
             try:
                 return alone.submit(function, task).result()
             except BrokenProcessPool:
-                raise WorkerDied("its worker process died twice") from None
+                raise WorkerDied(DIED_TWICE) from None
 
 
 def _start(workers: int) -> ProcessPoolExecutor:

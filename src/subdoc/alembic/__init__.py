@@ -2,22 +2,26 @@
 
 import logging
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
-from subdoc.db.store import Database, Store, locate
+from subdoc.db.models import Base
+from subdoc.db.schema import create_views
+from subdoc.db.store import PAGE_BYTES, Database, Store, locate, take_turns
 from subdoc.errors import DatabaseError, StorageError
 
 SCRIPTS = Path(__file__).parent
 VERSION_TABLE = "subdoc_version"
-_MIGRATION_LOCK = 0x5BD0C
 
 log = logging.getLogger(__name__)
 
 
-def open_store(db: Database, *, write: bool = False, create: bool | None = None) -> Store:
+def open_store(
+    db: Database, *, write: bool = False, create: bool | None = None, keep_connections: bool = False
+) -> Store:
     """Open a database at the current schema. Only a command that writes may create one.
 
     Raises DatabaseError, having changed nothing, if it is not ours or is from a newer release.
@@ -41,7 +45,7 @@ def open_store(db: Database, *, write: bool = False, create: bool | None = None)
                 " that writes, such as `subdoc redate`, will migrate it"
             )
         _migrate(store, known)
-    return store
+    return Store(store.url, keep_connections=True) if keep_connections else store
 
 
 def _version(connection: Connection, store: Store, known: list[str]) -> str | None:
@@ -51,39 +55,60 @@ def _version(connection: Connection, store: Store, known: list[str]) -> str | No
     if VERSION_TABLE not in tables:
         raise DatabaseError(f"{store} is not a subdoc database")
     version: str | None = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    if version is None and len(tables) > 1:
+        raise DatabaseError(f"{store} does not say which release of subdoc made it")
     if version and version not in known:
         raise DatabaseError(f"{store} is from a newer release of subdoc: upgrade to open it")
     return version
 
 
 def _migrate(store: Store, known: list[str]) -> None:
-    from alembic.command import upgrade
-    from alembic.config import Config
-
     if store.path:
         _use_write_ahead_log(store.path)
     with store.write() as connection:
-        if not store.path:
-            connection.execute(text(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"))
+        take_turns(connection)
         version = _version(connection, store, known)  # Another run may have come first.
-        if version and version != known[-1] and store.path:
-            _back_up(store.path, version)
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
-        upgrade(config, "head")
+        if version is None:
+            _create(connection, known[-1])
+        elif version != known[-1]:
+            if store.path:
+                _back_up(store.path, version)
+            upgrade(connection)
+
+
+def _create(connection: Connection, version: str) -> None:
+    """The schema that the migrations lead to. Importing Alembic would take longer than this."""
+    Base.metadata.create_all(connection, checkfirst=False)
+    create_views(connection)
+    connection.exec_driver_sql(
+        f"CREATE TABLE IF NOT EXISTS {VERSION_TABLE} (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"
+    )
+    connection.execute(text(f"INSERT INTO {VERSION_TABLE} VALUES (:version)"), {"version": version})
+
+
+def upgrade(connection: Connection) -> None:
+    """Run the migrations that a database has not had."""
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+    command.upgrade(config, "head")
 
 
 def _use_write_ahead_log(path: Path) -> None:
     """So that analysts can read during a run. The file remembers it."""
-    for attempts_left in reversed(range(50)):
+    for attempts_left in reversed(range(500)):
         try:
             with closing(sqlite3.connect(path)) as connection:
+                connection.execute(f"PRAGMA page_size = {PAGE_BYTES}")
                 connection.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
             # Two runs that make one file at once do not wait for each other here.
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not attempts_left:
                 raise DatabaseError(f"cannot write to {path}: {error}") from None
+            time.sleep(0.01)
 
 
 def _back_up(path: Path, version: str) -> None:

@@ -6,6 +6,7 @@ from alembic import context
 
 from subdoc.alembic import VERSION_TABLE
 from subdoc.db.models import Base
+from subdoc.db.schema import create_views, drop_views
 from subdoc.db.store import Store, locate
 
 given = context.config.attributes.get("connection")
@@ -13,4 +14,9 @@ with nullcontext(given) if given else Store(locate(None)).write() as connection:
     context.configure(
         connection, target_metadata=Base.metadata, version_table=VERSION_TABLE, render_as_batch=True
     )
+    # A view would keep its tables from being altered, so migrations never see one.
+    if migrating := "destination_rev" in context.get_context().opts:
+        drop_views(connection)
     context.run_migrations()
+    if migrating:
+        create_views(connection)

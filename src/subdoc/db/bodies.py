@@ -1,52 +1,64 @@
-"""Bodies, each compressed against one base for its page, so that any one reads back in two steps."""
+"""Bodies, each compressed against a base of its page, so that any one reads back in two steps."""
 
 import hashlib
+import sys
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
-from subdoc.db.bulk import insert_rows
+from subdoc.db.bulk import chunks
 from subdoc.db.models import Body
-from subdoc.warc.http import zstd
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_OWN = Body.page_id == bindparam("page")
+_ALL = select(Body.hash, Body.base_hash, Body.packed).where(_OWN)
+_ONE = _ALL.where(Body.hash == bindparam("hash"))
+_LARGEST_BASE = _ALL.where(Body.base_hash.is_(None)).order_by(func.length(Body.packed).desc())
+_KNOWN = select(Body.hash).where(_OWN, Body.hash.in_(bindparam("hashes", expanding=True)))
+
+
+class Packed(NamedTuple):
+    hash: bytes
+    base_hash: bytes | None
+    packed: bytes
 
 
 def body_hash(content: bytes) -> bytes:
     return hashlib.sha256(content).digest()[:20]
 
 
-def store_bodies(connection: Connection, bodies: Mapping[int, Mapping[bytes, bytes]]) -> None:
-    """Store each page's bodies by hash. The pages must be locked."""
-    stored: set[tuple[int, bytes]] = set()
-    bases: dict[int, bytes] = {}
-    for page_id, hash_, base_hash in connection.execute(
-        select(Body.page_id, Body.hash, Body.base_hash)
-        .where(Body.page_id.in_(bodies))
-        .order_by(func.length(Body.packed))
-    ):
-        stored.add((page_id, hash_))
-        if base_hash is None:
-            bases[page_id] = hash_
+def pack_bodies(
+    connection: Connection, page_id: int | None, contents: Mapping[bytes, bytes]
+) -> list[Packed]:
+    """Compress the bodies that a page lacks. It only reads, so it needs no lock."""
+    new = dict(contents)
+    base_hash, base = None, b""
+    if page_id:
+        for hashes in chunks(contents):
+            for hash_ in connection.scalars(_KNOWN, {"page": page_id, "hashes": hashes}):
+                del new[hash_]
+        if new and (stored := connection.execute(_LARGEST_BASE, {"page": page_id}).first()):
+            base_hash, base = stored.hash, zstd.decompress(stored.packed)
+    if not new:
+        return []
 
     rows = []
-    for page_id, contents in bodies.items():
-        new = {hash_: body for hash_, body in contents.items() if (page_id, hash_) not in stored}
-        if not new:
-            continue
-        base = b""
-        if base_hash := bases.get(page_id):
-            query = select(Body.packed).where(Body.page_id == page_id, Body.hash == base_hash)
-            base = zstd.decompress(connection.execute(query).scalar_one())
-        typical = sorted(new, key=lambda hash_: len(new[hash_]))[len(new) * 2 // 3]
-        if 2 * len(base) < len(new[typical]) or not base:  # The page has outgrown its base.
-            base_hash, base = typical, new.pop(typical)
-            rows.append((page_id, base_hash, None, zstd.compress(base)))
-        if new:
-            packer = zstd.ZstdCompressor(zstd_dict=_dictionary(base).as_digested_dict)
-            rows += [
-                (page_id, hash_, base_hash, packer.compress(content, packer.FLUSH_FRAME))
-                for hash_, content in new.items()
-            ]
-    insert_rows(connection, Body, ("page_id", "hash", "base_hash", "packed"), rows)
+    typical = sorted(new, key=lambda hash_: len(new[hash_]))[len(new) * 2 // 3]
+    if base_hash is None or 2 * len(base) < len(new[typical]):  # The page has outgrown its base.
+        base_hash, base = typical, new.pop(typical)
+        rows.append(Packed(base_hash, None, zstd.compress(base)))
+    if new:
+        packer = zstd.ZstdCompressor(zstd_dict=_dictionary(base).as_digested_dict)
+        rows += [
+            Packed(hash_, base_hash, packer.compress(content, packer.FLUSH_FRAME))
+            for hash_, content in new.items()
+        ]
+    return rows
 
 
 def _dictionary(base: bytes) -> zstd.ZstdDict:
@@ -61,9 +73,15 @@ class Bodies(Mapping[bytes, bytes]):
         self._packed = packed
         self._bases: dict[bytes, zstd.ZstdDict] = {}
 
-    def borrow(self, hash_: bytes, lender: "Bodies") -> None:
-        """Take in one body of another page."""
-        self._packed.setdefault(hash_, (None, zstd.compress(lender[hash_], 1)))
+    @property
+    def packed_size(self) -> int:
+        return sum(len(packed) for _, packed in self._packed.values())
+
+    def borrow(self, connection: Connection, page_id: int, hash_: bytes | None) -> None:
+        """Take in one body of another page, and its base."""
+        while hash_ and hash_ not in self._packed:
+            row = connection.execute(_ONE, {"page": page_id, "hash": hash_}).one()
+            self._packed[hash_], hash_ = (row.base_hash, row.packed), row.base_hash
 
     def __getitem__(self, hash_: bytes) -> bytes:
         base_hash, packed = self._packed[hash_]
@@ -81,5 +99,5 @@ class Bodies(Mapping[bytes, bytes]):
 
 
 def load_bodies(connection: Connection, page_id: int) -> Bodies:
-    query = select(Body.hash, Body.base_hash, Body.packed).where(Body.page_id == page_id)
-    return Bodies({hash_: (base, packed) for hash_, base, packed in connection.execute(query)})
+    rows = connection.execute(_ALL, {"page": page_id}).all()
+    return Bodies({hash_: (base_hash, packed) for hash_, base_hash, packed in rows})

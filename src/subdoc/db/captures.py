@@ -1,38 +1,67 @@
 """Stores captures as they arrive. Storing one again changes nothing."""
 
+import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, select, update
 
-from subdoc.db.bodies import body_hash, store_bodies
+from subdoc.db.bodies import Packed, body_hash, pack_bodies
 from subdoc.db.bulk import chunks, insert_rows
-from subdoc.db.models import Capture, Kind
-from subdoc.db.pages import ensure_documents, ensure_pages, lock_page, mark_stale
+from subdoc.db.models import Body, Capture, Kind
+from subdoc.db.pages import ensure_documents, ensure_pages, find_pages, lock_page, mark_stale
+from subdoc.db.store import take_turns
 from subdoc.times import iso, parse_http_date
 from subdoc.urls import page_key
 from subdoc.warc.captures import Arrival, Outcome
 
 _CLOCK_TOLERANCE = timedelta(days=2)
 _COLUMNS = (
-    "page_id", "source", "round", "url", "listed_at", "served_at", "digest", "evidence", "outcome",
-    "reason", "status", "content_type", "location", "headers", "conflicting_date", "body_hash",
-    "truncated", "refers_to_key", "refers_to_at", "clueweb_id",
+    "page_id", "source", "round", "fingerprint", "url", "listed_at", "served_at", "digest",
+    "evidence", "outcome", "reason", "status", "content_type", "location", "headers",
+    "conflicting_date", "body_hash", "truncated", "refers_to_key", "refers_to_at", "clueweb_id",
 )  # fmt: skip
+
+
+class Parcel(NamedTuple):
+    """One page's arrivals as rows. Making them is most of the work, and needs no lock."""
+
+    source: str
+    page_id: int | None  # None if the page was not stored yet.
+    arrivals: list[Arrival]
+    captures: list[tuple[Any, ...]]
+    bodies: list[Packed]
 
 
 def store_from_file(connection: Connection, source: str, arrivals: Sequence[Arrival]) -> int:
     """Store a file's captures with the documents that they call for. Returns how many are new."""
-    page_ids = ensure_pages(connection, (arrival.url for arrival in arrivals))
-    documents = {
-        (page_ids[a.url], Kind.CLUEWEB if a.clueweb_id else Kind.LATEST, a.clueweb_id or ""): a.url
-        for a in arrivals
-    }
+    return store_parcels(connection, make_parcels(connection, source, arrivals))
+
+
+def make_parcels(connection: Connection, source: str, arrivals: Iterable[Arrival]) -> list[Parcel]:
+    pages: defaultdict[str, list[Arrival]] = defaultdict(list)
+    for arrival in arrivals:
+        pages[page_key(arrival.url)].append(arrival)
+    ids = find_pages(connection, pages)
+    return [_parcel(connection, source, ids.get(key), own) for key, own in pages.items()]
+
+
+def store_parcels(connection: Connection, parcels: Sequence[Parcel]) -> int:
+    take_turns(connection)  # Or a revisit and its original could each miss the other.
+    ids = ensure_pages(connection, (parcel.arrivals[0].url for parcel in parcels))
+    pages = {ids[parcel.arrivals[0].url]: parcel for parcel in parcels}
+    documents = {}
+    for page_id, parcel in pages.items():
+        if parcel.page_id not in (None, page_id):  # It was forgotten, and its bodies with it.
+            pages[page_id] = _parcel(connection, parcel.source, page_id, parcel.arrivals)
+        for arrival in parcel.arrivals:
+            kind = Kind.CLUEWEB if arrival.clueweb_id else Kind.LATEST
+            documents[page_id, kind, arrival.clueweb_id or ""] = arrival.url
     ensure_documents(connection, documents)
-    return store_captures(connection, source, [(page_ids[a.url], a) for a in arrivals])
+    return _store(connection, pages)
 
 
 def store_captures(
@@ -43,26 +72,56 @@ def store_captures(
     listing_round: int | None = None,
 ) -> int:
     """Store the captures that are new to their pages, which must be locked."""
-    new = {(page_id, a.listed_at, a.digest): (page_id, a) for page_id, a in reversed(arrivals)}
-    for chunk in chunks({page_id for page_id, _ in arrivals}):
-        query = select(Capture.page_id, Capture.listed_at, Capture.digest)
-        for known in connection.execute(
-            query.where(Capture.page_id.in_(chunk), Capture.source == source)
-        ):
-            new.pop(tuple(known), None)
+    pages: defaultdict[int, list[Arrival]] = defaultdict(list)
+    for page_id, arrival in arrivals:
+        pages[page_id].append(arrival)
+    return _store(
+        connection,
+        {id_: _parcel(connection, source, id_, own, listing_round) for id_, own in pages.items()},
+    )
 
-    rows = []
-    bodies: defaultdict[int, dict[bytes, bytes]] = defaultdict(dict)
-    for page_id, arrival in reversed(new.values()):
+
+def _parcel(
+    connection: Connection,
+    source: str,
+    page_id: int | None,
+    arrivals: list[Arrival],
+    listing_round: int | None = None,
+) -> Parcel:
+    contents = {}
+    captures = []
+    for arrival in arrivals:
         hash_ = None
         if arrival.body is not None:
-            bodies[page_id][hash_ := body_hash(arrival.body)] = arrival.body
-        rows.append((page_id, source, listing_round, *_values(arrival, hash_)))
-    store_bodies(connection, bodies)
-    insert_rows(connection, Capture, _COLUMNS, rows)
-    originals = [(a.url, a.digest) for _, a in new.values() if a.outcome == Outcome.READ]
-    mark_stale(connection, {page_id for page_id, _, _ in new} | revisiting(connection, originals))
+            contents[hash_ := body_hash(arrival.body)] = arrival.body
+        # A listing may repeat a row, but each record of a file is a capture of its own.
+        fingerprint = _fingerprint(arrival.digest, source if listing_round else arrival.evidence)
+        captures.append((source, listing_round, fingerprint, *_values(arrival, hash_)))
+    return Parcel(source, page_id, arrivals, captures, pack_bodies(connection, page_id, contents))
+
+
+def _fingerprint(digest: str, place: str) -> int:
+    hashed = hashlib.blake2b(f"{digest} {place}".encode(), digest_size=8)
+    return int.from_bytes(hashed.digest(), signed=True)
+
+
+def _store(connection: Connection, pages: Mapping[int, Parcel]) -> int:
+    _insert_bodies(connection, {page_id: parcel.bodies for page_id, parcel in pages.items()})
+    rows = ((page_id, *row) for page_id, parcel in pages.items() for row in parcel.captures)
+    new = insert_rows(connection, Capture, _COLUMNS, rows, if_absent=True, returning="page_id")
+    originals = [
+        (arrival.url, arrival.digest)
+        for page_id in set(new)
+        for arrival in pages[page_id].arrivals
+        if arrival.outcome == Outcome.READ
+    ]
+    mark_stale(connection, set(new) | revisiting(connection, originals))
     return len(new)
+
+
+def _insert_bodies(connection: Connection, pages: Mapping[int, list[Packed]]) -> None:
+    rows = ((page_id, *body) for page_id, bodies in pages.items() for body in bodies)
+    insert_rows(connection, Body, ("page_id", *Packed._fields), rows, if_absent=True)
 
 
 def store_reading(connection: Connection, page_id: int, capture_id: int, arrival: Arrival) -> None:
@@ -71,7 +130,9 @@ def store_reading(connection: Connection, page_id: int, capture_id: int, arrival
         return
     hash_ = None
     if arrival.body is not None:
-        store_bodies(connection, {page_id: {(hash_ := body_hash(arrival.body)): arrival.body}})
+        hash_ = body_hash(arrival.body)
+        packed = pack_bodies(connection, page_id, {hash_: arrival.body})
+        _insert_bodies(connection, {page_id: packed})
     values: dict[str, Any] = {"outcome": arrival.outcome.value, "reason": arrival.reason}
     if arrival.served_at:
         values |= {
@@ -113,14 +174,14 @@ def _values(arrival: Arrival, hash_: bytes | None) -> tuple[Any, ...]:
 
 
 def _conflicting_date(arrival: Arrival) -> datetime | None:
-    """The site's own `Date`, where it contradicts the archive. Either clock may be the wrong one."""
+    """The site's own `Date`, where it contradicts the archive. Either clock may be wrong."""
     stated = parse_http_date(arrival.headers.get("date"))
     return stated if stated and abs(stated - arrival.listed_at) > _CLOCK_TOLERANCE else None
 
 
 def revisiting(connection: Connection, originals: Sequence[tuple[str, str]]) -> set[int]:
     """The pages, perhaps of other URLs, with revisits that may name these URLs or digests."""
-    revisits = select(Capture.page_id).where(Capture.outcome == Outcome.REVISIT.value)
+    revisits = select(Capture.page_id).where(Capture.outcome == Outcome.REVISIT.value).distinct()
     pages: set[int] = set()
     for chunk in chunks(originals):
         for named in (

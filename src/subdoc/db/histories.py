@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, or_, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from subdoc.db.bodies import Bodies, load_bodies
 from subdoc.db.models import Capture, Document, Listing, Page
@@ -58,6 +58,8 @@ class StoredDocument(NamedTuple):
     gone_since: datetime | None
     gone_in: int | None
     last_paragraph_id: int | None
+    captures: int = 0
+    algorithm: int | None = None
 
 
 class StoredListing(NamedTuple):
@@ -76,6 +78,7 @@ class StoredPage:
     listings: list[StoredListing]
     captures: list[StoredCapture]
     history: dated.History
+    packed_size: int = 0  # Of its bodies, in bytes.
 
 
 _CAPTURES = select(*(getattr(Capture, name) for name in StoredCapture._fields))
@@ -94,24 +97,65 @@ def load_pages(connection: Connection, page_ids: Collection[int]) -> Iterator[St
     for row in connection.execute(_LISTINGS.where(Listing.page_id.in_(page_ids))):
         listings[row[0]].append(StoredListing._make(row))
     pages = select(Page.id, Page.url, Page.revision).where(Page.id.in_(page_ids))
-    for id_, url, revision in connection.execute(pages).all():
+    for id_, url, revision in connection.execute(pages.order_by(Page.id)).all():
         # Replay links sort first: they are the evidence that anyone can follow.
         own = sorted(captures[id_], key=lambda c: (c.listed_at, c.round is None, c.evidence))
-        history = _resolve(connection, own, load_bodies(connection, id_))
-        yield StoredPage(id_, url, revision, documents[id_], listings[id_], own, history)
+        bodies = load_bodies(connection, id_)
+        history = _resolve(own, _Originals(connection, own, bodies), bodies)
+        yield StoredPage(
+            id_, url, revision, documents[id_], listings[id_], own, history, bodies.packed_size
+        )
 
 
-def _resolve(connection: Connection, rows: list[StoredCapture], bodies: Bodies) -> dated.History:
-    read = sorted((row for row in rows if row.outcome == Outcome.READ), key=_best_first)
-    originals = {row.identity: row for row in reversed(read)}
+class _Originals:
+    """Finds the capture that holds the body of each of a page's captures, taken oldest first."""
+
+    def __init__(self, connection: Connection, rows: list[StoredCapture], bodies: Bodies) -> None:
+        self._connection, self._bodies = connection, bodies
+        read = sorted((row for row in rows if row.outcome == Outcome.READ), key=_best_first)
+        self._by_identity = {row.identity: row for row in reversed(read)}
+        self._by_time = {row.listed_at: row for row in reversed(read)}
+        self._elsewhere: dict[tuple[object, ...], StoredCapture | None] = {}
+
+    def of(self, row: StoredCapture) -> StoredCapture | None:
+        if row.outcome == Outcome.READ:
+            return row
+        for original in self._candidates(row):
+            # The same bytes may once have come as an error, whose body is not kept.
+            if original and (original.may_be_good or not (row.status and row.may_be_good)):
+                self._by_time.setdefault(row.listed_at, original)  # A revisit may name a revisit.
+                return original
+        return None
+
+    def _candidates(self, row: StoredCapture) -> Iterator[StoredCapture | None]:
+        yield self._by_identity.get(row.identity)
+        if row.outcome != Outcome.REVISIT:
+            return
+        if row.refers_to_at and not row.refers_to_key:
+            yield self._by_time.get(row.refers_to_at)
+        if (names := (row.digest, row.refers_to_key, row.refers_to_at)) not in self._elsewhere:
+            self._elsewhere[names] = self._in_another_page(row)
+        yield self._elsewhere[names]
+
+    def _in_another_page(self, revisit: StoredCapture) -> StoredCapture | None:
+        found = self._read(Capture.digest == revisit.digest) if revisit.digest else []
+        if revisit.refers_to_key:
+            page = select(Page.id).where(Page.key == revisit.refers_to_key).scalar_subquery()
+            found += self._read(Capture.page_id == page, Capture.listed_at == revisit.refers_to_at)
+        if original := min(found, key=_best_first, default=None):
+            self._bodies.borrow(self._connection, original.page_id, original.body_hash)
+        return original
+
+    def _read(self, *conditions: ColumnElement[bool]) -> list[StoredCapture]:
+        query = _CAPTURES.where(Capture.outcome == Outcome.READ.value, *conditions)
+        return list(map(StoredCapture._make, self._connection.execute(query)))
+
+
+def _resolve(rows: list[StoredCapture], originals: _Originals, bodies: Bodies) -> dated.History:
     captures: dict[tuple[object, ...], dated.Capture] = {}
     unread = []
     for row in rows:
-        original = row if row.outcome == Outcome.READ else originals.get(row.identity)
-        if original and row.status and row.may_be_good and not original.may_be_good:
-            original = None  # The same bytes once came as an error, whose body is not kept.
-        if original is None and row.outcome == Outcome.REVISIT:
-            original = _find_original(connection, row, bodies)
+        original = originals.of(row)
         if original is None and row.may_be_good:
             unread.append(dated.Unread(row.listed_at, row.identity))
             continue
@@ -135,19 +179,3 @@ def _resolve(connection: Connection, rows: list[StoredCapture], bodies: Bodies) 
 
 def _best_first(row: StoredCapture) -> tuple[object, ...]:
     return row.body_hash is None, row.truncated, row.listed_at, row.evidence
-
-
-def _find_original(
-    connection: Connection, revisit: StoredCapture, bodies: Bodies
-) -> StoredCapture | None:
-    """The capture that a revisit names, which may be of another page."""
-    named_page = select(Page.id).where(Page.key == revisit.refers_to_key).scalar_subquery()
-    names = [(Capture.page_id == named_page) & (Capture.listed_at == revisit.refers_to_at)]
-    if revisit.digest:
-        names.append(Capture.digest == revisit.digest)
-    query = _CAPTURES.where(Capture.outcome == Outcome.READ.value, or_(*names))
-    found = map(StoredCapture._make, connection.execute(query))
-    original = min(found, key=_best_first, default=None)
-    if original and original.body_hash and original.page_id != revisit.page_id:
-        bodies.borrow(original.body_hash, load_bodies(connection, original.page_id))
-    return original

@@ -18,7 +18,6 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
-    text,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 from sqlalchemy.types import TypeEngine
@@ -77,6 +76,7 @@ class Moment(TypeDecorator[datetime]):
 Id = Annotated[int, mapped_column(primary_key=True)]
 # Ids are never used twice, so one that a user noted down cannot come to mean something else.
 _NO_REUSE = {"sqlite_autoincrement": True}
+_CLUSTERED = {"sqlite_with_rowid": False}
 
 
 class Base(DeclarativeBase):
@@ -120,14 +120,11 @@ class Run(Base):
 
 class Page(Base):
     __tablename__ = "pages"
-    __table_args__ = (
-        Index("ix_pages_stale", "id", sqlite_where=text("stale"), postgresql_where=text("stale")),
-        _NO_REUSE,
-    )
+    __table_args__ = (Index("ix_pages_stale", "stale", "id"), _NO_REUSE)
 
     id: Mapped[Id]
     key: Mapped[str] = mapped_column(unique=True)
-    url: Mapped[str]
+    url: Mapped[str]  # The spelling under which it first came.
     host: Mapped[str] = mapped_column(index=True)
     revision: Mapped[int]  # Rises with every arrival, so that dating can tell that it is outrun.
     stale: Mapped[bool]
@@ -175,23 +172,19 @@ class Pace(Base):
 class Capture(Base):
     __tablename__ = "captures"
     __table_args__ = (
-        UniqueConstraint("page_id", "listed_at", "digest", "source"),
-        Index(
-            "ix_captures_refers_to_key",
-            "refers_to_key",
-            sqlite_where=text("refers_to_key IS NOT NULL"),
-            postgresql_where=text("refers_to_key IS NOT NULL"),
-        ),
+        UniqueConstraint("page_id", "listed_at", "fingerprint"),
+        Index("ix_captures_digest", "digest", "outcome"),
     )
 
     id: Mapped[Id]
     page_id: Mapped[int] = mapped_column(ForeignKey("pages.id"))
+    fingerprint: Mapped[int]  # Tells apart the captures of one second.
     source: Mapped[str]  # An archive, or a file.
     round: Mapped[int | None]  # Which listing brought it; each has a budget. Null for a file's.
     url: Mapped[str]
     listed_at: Mapped[datetime]
     served_at: Mapped[datetime | None]
-    digest: Mapped[str] = mapped_column(index=True)
+    digest: Mapped[str]
     evidence: Mapped[str]
     outcome: Mapped[str]
     reason: Mapped[str | None]
@@ -202,7 +195,7 @@ class Capture(Base):
     conflicting_date: Mapped[datetime | None]
     body_hash: Mapped[bytes | None]
     truncated: Mapped[bool]
-    refers_to_key: Mapped[str | None]
+    refers_to_key: Mapped[str | None] = mapped_column(index=True)  # Only if of another page.
     refers_to_at: Mapped[datetime | None]
     clueweb_id: Mapped[str | None]
     failing_since: Mapped[datetime | None]
@@ -211,6 +204,7 @@ class Capture(Base):
 
 class Body(Base):
     __tablename__ = "bodies"
+    __table_args__ = (Index("ix_bodies_base_hash", "page_id", "base_hash"),)
 
     page_id: Mapped[int] = mapped_column(ForeignKey("pages.id"), primary_key=True)
     hash: Mapped[bytes] = mapped_column(primary_key=True)
@@ -229,6 +223,7 @@ class Document(Base):
     kind: Mapped[str]
     anchor: Mapped[str]  # The ClueWeb id or the pinned time; empty for the latest.
     url: Mapped[str]
+    host: Mapped[str]
     state: Mapped[str]
     reason: Mapped[str | None]
     reference_id: Mapped[int | None] = mapped_column(ForeignKey("captures.id"), index=True)
@@ -237,29 +232,36 @@ class Document(Base):
     newest_capture_at: Mapped[datetime | None]
     gone_since: Mapped[datetime | None]
     gone_in: Mapped[int | None]  # The run that learned of it.
-    algorithm: Mapped[int | None]
+    algorithm: Mapped[int | None] = mapped_column(index=True)
     last_paragraph_id: Mapped[int | None]
+
+
+class Version(Base):
+    """A good capture in a document's history. Paragraphs and wordings are dated by its number."""
+
+    __tablename__ = "document_versions"
+    __table_args__ = _CLUSTERED
+
+    document_id: Mapped[int] = mapped_column(ForeignKey("page_documents.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    capture_id: Mapped[int] = mapped_column(ForeignKey("captures.id"), index=True)
+    captured_at: Mapped[datetime]
+    absent_at: Mapped[datetime | None]
+    unread_before: Mapped[int]
 
 
 class Paragraph(Base):
     """A block of any length, through all its edits. The views leave out the short ones."""
 
     __tablename__ = "paragraphs"
-    __table_args__ = (
-        Index("ix_paragraphs_document_id", "document_id", "position"),
-        # PostgreSQL looks here whenever a capture is deleted.
-        Index("ix_paragraphs_first_capture_id", "first_capture_id").ddl_if(dialect="postgresql"),
-    )
+    __table_args__ = (Index("ix_paragraphs_document_id", "document_id", "position"),)
 
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     document_id: Mapped[int] = mapped_column(ForeignKey("page_documents.id"))
     position: Mapped[int | None]
     short: Mapped[bool]
-    first_capture_id: Mapped[int] = mapped_column(ForeignKey("captures.id"))
-    first_seen: Mapped[datetime]
-    absent_at: Mapped[datetime | None]
-    wording_seen: Mapped[datetime]
-    unread_before: Mapped[int]
+    first_version: Mapped[int]
+    wording_version: Mapped[int]
     boilerplate: Mapped[bool]
     merged: Mapped[bool]
     last_wording: Mapped[int]
@@ -269,16 +271,16 @@ class Wording(Base):
     """An unbroken stay of one paragraph on the page, in one wording."""
 
     __tablename__ = "paragraph_wordings"
+    __table_args__ = _CLUSTERED
 
     paragraph_id: Mapped[int] = mapped_column(ForeignKey("paragraphs.id"), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True)
-    text: Mapped[str]
     change: Mapped[str]
-    absent_at: Mapped[datetime | None]
-    first_seen: Mapped[datetime]
-    last_seen: Mapped[datetime | None]  # Null, like the next, while it is on the page.
-    ended_at: Mapped[datetime | None]
+    first_version: Mapped[int]
+    last_version: Mapped[int | None]  # Null, like the next, while it is on the page.
+    ended_version: Mapped[int | None]
     ticking: Mapped[bool]
     # The runs that learned of its coming and of its removal; null in a page's first dating.
     found_in: Mapped[int | None]
     removed_in: Mapped[int | None]
+    text: Mapped[str]

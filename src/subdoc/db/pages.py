@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from sqlalchemy import Connection, select, text, update
+from sqlalchemy import Connection, func, select, true, update
 
 from subdoc.db.bulk import chunks, insert_rows
 from subdoc.db.models import Document, Kind, Page, State
 from subdoc.db.store import Store
 from subdoc.urls import host_of, page_key
+
+_IS_STALE = Page.stale == true()
+_MARK_STALE = update(Page).values(stale=True, revision=Page.revision + 1)
 
 
 def ensure_pages(connection: Connection, urls: Iterable[str]) -> dict[str, int]:
@@ -15,20 +18,23 @@ def ensure_pages(connection: Connection, urls: Iterable[str]) -> dict[str, int]:
     keys = {url: page_key(url) for url in urls}
     # Locks are taken in one order, so that two writers cannot each wait for the other.
     first_urls = dict(sorted((key, url) for url, key in reversed(keys.items())))
-    ids = _lock(connection, first_urls)
+    ids = find_pages(connection, first_urls, lock=True)
     new = [(key, url, host_of(url), 0, True) for key, url in first_urls.items() if key not in ids]
     if new:
         columns = ("key", "url", "host", "revision", "stale")
         insert_rows(connection, Page, columns, new, if_absent=True)
-        ids |= _lock(connection, [key for key, *_ in new])
+        ids |= find_pages(connection, [key for key, *_ in new], lock=True)
     return {url: ids[key] for url, key in keys.items()}
 
 
-def _lock(connection: Connection, keys: Iterable[str]) -> dict[str, int]:
+def find_pages(
+    connection: Connection, keys: Iterable[str], *, lock: bool = False
+) -> dict[str, int]:
     ids: dict[str, int] = {}
     for chunk in chunks(keys):
         query = select(Page.key, Page.id).where(Page.key.in_(chunk)).order_by(Page.key)
-        ids.update((key, id_) for key, id_ in connection.execute(query.with_for_update()))
+        found = connection.execute(query.with_for_update() if lock else query)
+        ids.update((key, id_) for key, id_ in found)
     return ids
 
 
@@ -49,28 +55,37 @@ def ensure_documents(connection: Connection, wanted: dict[tuple[int, Kind, str],
         for page_id, kind, anchor in connection.execute(query.where(Document.page_id.in_(chunk))):
             missing.pop((page_id, Kind(kind), anchor), None)
     rows = [
-        (page_id, kind.value, anchor, url, State.PENDING.value, 0)
+        (page_id, kind.value, anchor, url, host_of(url), State.PENDING.value, 0)
         for (page_id, kind, anchor), url in missing.items()
     ]
-    columns = ("page_id", "kind", "anchor", "url", "state", "captures")
+    columns = ("page_id", "kind", "anchor", "url", "host", "state", "captures")
     insert_rows(connection, Document, columns, rows)
     mark_stale(connection, {page_id for page_id, _, _ in missing})
 
 
 def mark_stale(connection: Connection, page_ids: Collection[int] | None = None) -> None:
     """Mark the given pages, or all."""
-    statement = update(Page).values(stale=True, revision=Page.revision + 1)
     if page_ids is None:
-        connection.execute(statement)
+        connection.execute(_MARK_STALE)
     for chunk in chunks(page_ids or ()):
-        connection.execute(statement.where(Page.id.in_(chunk)))
+        connection.execute(_MARK_STALE.where(Page.id.in_(chunk)))
+
+
+def mark_outdated(connection: Connection, algorithm: int) -> None:
+    """Mark the pages that an older algorithm dated."""
+    outdated = select(Document.page_id).where(Document.algorithm < algorithm)
+    connection.execute(_MARK_STALE.where(Page.id.in_(outdated)))
+
+
+def count_stale(connection: Connection) -> int:
+    return connection.execute(select(func.count(Page.id)).where(_IS_STALE)).scalar_one()
 
 
 def stale_pages(store: Store) -> Iterator[int]:
     after = 0
     while True:
         with store.read() as connection:
-            query = select(Page.id).where(text("stale"), Page.id > after).order_by(Page.id)
+            query = select(Page.id).where(_IS_STALE, Page.id > after).order_by(Page.id)
             ids = connection.scalars(query.limit(5000)).all()
         if not ids:
             return

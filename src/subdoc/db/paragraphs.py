@@ -1,16 +1,17 @@
 """A dating as table rows, in which each paragraph keeps the id that it had."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
-from subdoc.db.bulk import insert_rows
+from subdoc.db.bulk import chunks, insert_rows
 from subdoc.db.histories import StoredDocument
-from subdoc.db.models import Paragraph, Wording
+from subdoc.db.models import Paragraph, Version, Wording
 from subdoc.times import iso
 from subdoc.timestamping.dating import Dating
 from subdoc.timestamping.lineages import Lineage
@@ -19,12 +20,15 @@ from subdoc.timestamping.wording import wording_key
 
 # Each document numbers its own paragraphs, so that workers need not agree on ids.
 _IDS_PER_DOCUMENT = 10_000_000
+_VERSION_COLUMNS = (
+    "document_id", "number", "capture_id", "captured_at", "absent_at", "unread_before",
+)  # fmt: skip
 _PARAGRAPH_COLUMNS = (
-    "id", "document_id", "position", "short", "first_capture_id", "first_seen", "absent_at",
-    "unread_before", "wording_seen", "boilerplate", "merged", "last_wording",
+    "id", "document_id", "position", "short", "first_version", "wording_version", "boilerplate",
+    "merged", "last_wording",
 )  # fmt: skip
 _WORDING_COLUMNS = (
-    "paragraph_id", "number", "text", "change", "absent_at", "first_seen", "last_seen", "ended_at",
+    "paragraph_id", "number", "text", "change", "first_version", "last_version", "ended_version",
     "ticking", "found_in", "removed_in",
 )  # fmt: skip
 
@@ -34,21 +38,28 @@ class StoredWording(NamedTuple):
     text: str
     first_seen: datetime
     absent_at: datetime | None
-    ended_at: datetime | None
+    ended_version: int | None
     found_in: int | None
     removed_in: int | None
+
+
+_WORDINGS = (
+    select(
+        Wording.paragraph_id, Wording.text, Version.captured_at, Version.absent_at,
+        Wording.ended_version, Wording.found_in, Wording.removed_in,
+    )
+    .join_from(Wording, Paragraph)
+    .join(Version, Version.document_id == Paragraph.document_id)
+    .where(Version.number == Wording.first_version)
+    .order_by(Wording.paragraph_id, Wording.number)
+)  # fmt: skip
 
 
 def load_wordings(connection: Connection, document: StoredDocument) -> list[StoredWording]:
     if document.last_paragraph_id is None:
         return []
-    query = (
-        select(*(getattr(Wording, name) for name in StoredWording._fields))
-        .join(Paragraph)
-        .where(Paragraph.document_id == document.id)
-        .order_by(Wording.paragraph_id, Wording.number)
-    )
-    return list(map(StoredWording._make, connection.execute(query)))
+    query = _WORDINGS.where(Paragraph.document_id == document.id)
+    return list(map(StoredWording._make, connection.execute(query).all()))
 
 
 def recognise(dating: Dating, stored: list[StoredWording]) -> dict[Lineage, int]:
@@ -88,7 +99,7 @@ class _Discoveries:
         for w in reversed(stored):
             if w.absent_at:
                 self._known[w.paragraph_id, wording_key(w.text), True].append(w.found_in)
-            if w.ended_at:
+            if w.ended_version:
                 self._known[w.paragraph_id, wording_key(w.text), False].append(w.removed_in)
 
     def run(self, paragraph_id: int, text: str, *, came: bool) -> int | None:
@@ -98,8 +109,9 @@ class _Discoveries:
 
 @dataclass
 class ParagraphRows:
-    """The paragraphs and wordings of several documents, on their way to the database."""
+    """The versions, paragraphs and wordings of a page, on their way to the database."""
 
+    versions: list[tuple[Any, ...]] = field(default_factory=list)
     paragraphs: list[tuple[Any, ...]] = field(default_factory=list)
     wordings: list[tuple[Any, ...]] = field(default_factory=list)
 
@@ -116,12 +128,12 @@ class ParagraphRows:
         ids = recognise(dating, stored)
         learned_in = _Discoveries(stored, run_id).run
         last_id = document.last_paragraph_id or document.id * _IDS_PER_DOCUMENT
-        times = [iso(window.capture.at) for window in dating.windows]
-        absences = [window.absent_at and iso(window.absent_at) for window in dating.windows]
-        births = [
-            (window.capture.id, times[at], absences[at], window.unread_before)
-            for at, window in enumerate(dating.windows)
+        self.versions += [
+            (document.id, number, capture.id, iso(capture.at), absent_at and iso(absent_at), unread)
+            for number, (capture, absent_at, unread) in enumerate(dating.windows)
         ]
+        # Nothing is news in a first dating, nor in a version that follows no whole one.
+        news = [bool(stored and window.absent_at) for window in dating.windows]
         blocks = {block.lineage: block for block in dating.blocks}
         long = [block.lineage for block in dating.blocks if len(block.text) >= min_chars]
         positions = dict(zip(long, range(len(long)), strict=True))
@@ -133,29 +145,33 @@ class ParagraphRows:
             text = block.text if block else final.text
             self.paragraphs.append((
                 id_, document.id, positions.get(lineage), len(text) < min_chars,
-                *births[lineage.born], times[dating.worded[final.wording]],
-                bool(block and block.boilerplate), lineage.merged, len(lineage.stays),
+                lineage.born, dating.worded[final.wording],
+                block.boilerplate if block else False, lineage.merged, len(lineage.stays),
             ))  # fmt: skip
             for number, stay in enumerate(lineage.stays, start=1):
-                absent_at, ended = absences[stay.first], stay.ended
                 self.wordings.append((
                     id_, number, text if stay is final else stay.text, str(stay.change),
-                    absent_at, times[stay.first],
-                    ended and times[stay.last], ended and times[ended],
+                    stay.first, stay.ended and stay.last, stay.ended,
                     number > 1 and is_ticking(lineage, number - 1),
-                    absent_at and learned_in(id_, stay.text, came=True),
-                    ended and learned_in(id_, stay.text, came=False),
+                    learned_in(id_, stay.text, came=True) if news[stay.first] else None,
+                    learned_in(id_, stay.text, came=False) if stored and stay.ended else None,
                 ))  # fmt: skip
         return last_id
 
-    def insert(self, connection: Connection) -> None:
-        insert_rows(connection, Paragraph, _PARAGRAPH_COLUMNS, self.paragraphs)
-        insert_rows(connection, Wording, _WORDING_COLUMNS, self.wordings)
+
+def insert_paragraphs(connection: Connection, pages: Collection[ParagraphRows]) -> None:
+    for model, columns, rows in (
+        (Version, _VERSION_COLUMNS, (page.versions for page in pages)),
+        (Paragraph, _PARAGRAPH_COLUMNS, (page.paragraphs for page in pages)),
+        (Wording, _WORDING_COLUMNS, (page.wordings for page in pages)),
+    ):
+        insert_rows(connection, model, columns, chain.from_iterable(rows))
 
 
-def delete_paragraphs(connection: Connection, document_ids: Collection[int]) -> None:
-    if document_ids:
-        own = Paragraph.document_id.in_(document_ids)
+def delete_paragraphs(connection: Connection, document_ids: Iterable[int]) -> None:
+    for chunk in chunks(document_ids):
+        own = Paragraph.document_id.in_(chunk)
         paragraphs = select(Paragraph.id).where(own)
         connection.execute(delete(Wording).where(Wording.paragraph_id.in_(paragraphs)))
         connection.execute(delete(Paragraph).where(own))
+        connection.execute(delete(Version).where(Version.document_id.in_(chunk)))

@@ -1,25 +1,37 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.pool import NullPool, QueuePool
 
 from subdoc.errors import DatabaseError, MissingExtra, StorageError
 
 Database = str | os.PathLike[str] | None
+T = TypeVar("T")
+
+PAGE_BYTES = 16384
+_CHECKPOINT_BYTES = 16_000_000
 _BUSY_SECONDS = 120
+_CONNECT_SECONDS = "15"
+_DEADLOCK = "40P01"
+_TURNS_LOCK = 0x5BD0C
+# Taken for a file's name, these would put a password into messages, and onto the disk.
+_MISTYPED_URL = re.compile(r"^postgres(?:ql)?[:+]|^[^/]*:.*@|\b(?:password|dbname)\s*=")
 
 
 def locate(db: Database) -> URL:
     """Read `--db`: a path, a SQLite URL or a PostgreSQL URL."""
     name = os.fspath(db or os.environ.get("SUBDOC_DB") or "subdoc.db")
     if "://" not in name:
+        if _MISTYPED_URL.search(name):
+            raise DatabaseError("write a server's address as postgresql://USER@HOST/DATABASE")
         url = URL.create("sqlite", database=name)
     else:
         try:
@@ -27,7 +39,10 @@ def locate(db: Database) -> URL:
         except (ArgumentError, ValueError):
             raise DatabaseError("the database URL cannot be read") from None
     if url.get_backend_name() in ("postgresql", "postgres"):
-        return url.set(drivername="postgresql+psycopg")
+        if "@" in f"{url.host}{url.database}":
+            raise DatabaseError("in a database URL, write the @ of a password as %40")
+        query = {"client_encoding": "utf8", "connect_timeout": _CONNECT_SECONDS, **url.query}
+        return url.set(drivername="postgresql+psycopg", query=query)
     if url.get_backend_name() != "sqlite":
         raise DatabaseError(f"subdoc works with SQLite and PostgreSQL, not {url.drivername}")
     if url.database in (None, "", ":memory:"):
@@ -81,15 +96,32 @@ class Store:
             yield connection
             connection.commit()
 
+    def transact(self, work: Callable[[Connection], T]) -> T:
+        """Do `work` in one transaction, and again if PostgreSQL ends that to break a deadlock."""
+        while True:
+            with self.write() as connection:
+                try:
+                    return work(connection)
+                except DBAPIError as error:
+                    if getattr(error.orig, "sqlstate", None) != _DEADLOCK:
+                        raise
+                    connection.rollback()
+
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except (IntegrityError, ProgrammingError):
+        except IntegrityError:
             raise
         except DBAPIError as error:
             raise StorageError(f"{self}: {' '.join(str(error.orig).split())}") from error
+
+
+def take_turns(connection: Connection) -> None:
+    """Wait for the other transactions that call this to end. SQLite's writers always do."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_TURNS_LOCK})")
 
 
 _worker_stores: dict[URL, Store] = {}
@@ -111,6 +143,6 @@ def _engine(url: URL, pool: type[NullPool | QueuePool]) -> Engine:
     @event.listens_for(engine, "connect")
     def begin_only_when_told(connection: Any, _: object) -> None:
         connection.isolation_level = None
-        connection.execute("PRAGMA wal_autocheckpoint = 10000")
+        connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_BYTES // PAGE_BYTES}")
 
     return engine

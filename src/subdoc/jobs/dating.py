@@ -1,116 +1,142 @@
 """The one way in which dates reach the database: recomputed from all of a page's captures."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select, text, update
+from sqlalchemy import select, update
 
-from subdoc.db.bulk import chunks
-from subdoc.db.histories import StoredPage, load_pages
-from subdoc.db.models import Capture, Document, Kind, Page, State
-from subdoc.db.pages import stale_pages
-from subdoc.db.paragraphs import ParagraphRows, delete_paragraphs, load_wordings
+from subdoc.db.bulk import loads
+from subdoc.db.datings import DatedPage, commit_pages
+from subdoc.db.histories import StoredDocument, StoredPage, load_pages
+from subdoc.db.models import Document, Kind, Page, State
+from subdoc.db.pages import count_stale, mark_outdated, stale_pages
+from subdoc.db.paragraphs import StoredWording, load_wordings
 from subdoc.db.runs import min_chars
 from subdoc.db.store import Store
-from subdoc.errors import WorkerDied
+from subdoc.errors import StorageError
 from subdoc.jobs.documents import awaits_first_crawl, date_document, describe
 from subdoc.jobs.reporting import Progress, Summary
-from subdoc.workers import parallel_map
+from subdoc.timestamping.dating import ALGORITHM_VERSION
+from subdoc.workers import DIED_TWICE, Pool
 
 _MAX_PAGES_A_TASK = 24
-_MAX_ROWS_A_WRITE = 20_000
+_MAX_BYTES_A_READ = 16_000_000
+_BYTES_A_ROW = 500
+_MAX_ROWS_A_WRITE = 10_000
+
+log = logging.getLogger(__name__)
 
 
-def date_stale_pages(store: Store, summary: Summary, workers: int, progress: Progress) -> None:
-    with store.read() as connection:
-        total = connection.execute(select(func.count(Page.id)).where(text("stale"))).scalar_one()
-    size = min(_MAX_PAGES_A_TASK, total // (8 * workers) + 1)
+def date_stale_pages(
+    store: Store, summary: Summary, workers: int | Pool, progress: Progress
+) -> None:
+    """Date each page that has new captures, or that an older algorithm dated."""
+    with store.write() as connection:
+        mark_outdated(connection, ALGORITHM_VERSION)
+        total = count_stale(connection)
     done = 0
 
-    def run(tasks: Iterable[list[int]]) -> list[int]:
+    def run(tasks: Iterable[list[int]]) -> dict[int, str]:
         nonlocal done
-        fatal = []
-        for ids, dated in parallel_map(partial(date_pages, store, summary.run_id), tasks, workers):
-            if isinstance(dated, WorkerDied):
-                fatal += ids
-            else:
+        failures: dict[int, str] = {}
+        for ids, dated in pool.map(partial(_try_to_date, store, summary.run_id), tasks):
+            if isinstance(dated, int):
                 summary.pages += dated
                 done += len(ids)
-                progress("Dating pages", done, total)
-        return fatal
+                progress("Dating pages", done, max(done, total))
+            else:
+                failures |= dict.fromkeys(ids, str(dated))
+        return failures
 
-    suspects = run(chunks(stale_pages(store), size))
-    for page_id in run([page_id] for page_id in suspects):
-        give_up(store, page_id, summary)
+    with nullcontext(workers) if isinstance(workers, Pool) else Pool(workers) as pool:
+        suspects = run(_tasks(stale_pages(store), total, pool.workers))
+        for page_id, cause in run([page_id] for page_id in suspects).items():
+            give_up(store, page_id, summary, cause)
 
 
-def give_up(store: Store, page_id: int, summary: Summary) -> None:
+def _tasks(page_ids: Iterator[int], total: int, workers: int) -> Iterator[list[int]]:
+    """Ever smaller, so that the workers finish together."""
+    while task := list(islice(page_ids, min(_MAX_PAGES_A_TASK, total // (6 * workers) + 1))):
+        total = max(0, total - len(task))
+        yield task
+
+
+def _try_to_date(store: Store, run_id: int, page_ids: list[int]) -> int | str:
+    """A page that dating cannot cope with must not stop this run, and every later one."""
+    try:
+        return date_pages(store, run_id, page_ids)
+    except StorageError:
+        raise
+    except Exception as error:
+        if len(page_ids) == 1:
+            log.exception("Dating page %d failed", *page_ids)
+        return f"{type(error).__name__}: {error}"[:200]
+
+
+def give_up(store: Store, page_id: int, summary: Summary, cause: str = DIED_TWICE) -> None:
     """The page stays stale, so that the next run tries it again."""
-    summary.pending += 1
-    summary.trouble = reason = "dating a page killed its worker process twice"
     with store.write() as connection:
         undated = (Document.page_id == page_id) & (Document.state == State.PENDING.value)
-        connection.execute(update(Document).where(undated).values(reason=reason))
+        connection.execute(update(Document).where(undated).values(reason=f"dating failed: {cause}"))
+        url = connection.scalar(select(Page.url).where(Page.id == page_id))
+    summary.pending += 1
+    summary.trouble = f"dating {url} failed: {cause}"
+
+
+class _Loaded(NamedTuple):
+    page: StoredPage
+    wordings: dict[int, list[StoredWording]]  # By document.
+    min_chars: int
+
+    def size(self) -> int:
+        return self.page.packed_size + _BYTES_A_ROW * sum(map(len, self.wordings.values()))
 
 
 def date_pages(store: Store, run_id: int, page_ids: Sequence[int]) -> int:
     """Date pages, and commit each unless something arrived for it meanwhile. Returns how many."""
     dated = 0
     waiting = list(page_ids)
-    while waiting:
-        results, waiting = _compute(store, run_id, waiting)
-        if results:
-            with store.write() as connection:
-                outrun = _commit(connection, results)
-            dated += len(results) - len(outrun)
+    while waiting and (loaded := _load(store, waiting)):
+        waiting = [page_id for page_id in waiting if page_id > loaded[-1].page.id]
+        results = (_date(*one, run_id) for one in loaded if not awaits_first_crawl(one.page))
+        for pages in loads(results, lambda page: len(page.rows.wordings), _MAX_ROWS_A_WRITE):
+            outrun = store.transact(partial(commit_pages, pages=pages))
+            dated += len(pages) - len(outrun)
             waiting += outrun
     return dated
 
 
-@dataclass
-class _Result:
-    page_id: int
-    revision: int
-    rows: ParagraphRows = field(default_factory=ParagraphRows)
-    documents: list[dict[str, Any]] = field(default_factory=list)
-    replaced: list[int] = field(default_factory=list)
-    flaws: list[dict[str, Any]] = field(default_factory=list)
-
-
-def _compute(store: Store, run_id: int, page_ids: list[int]) -> tuple[list[_Result], list[int]]:
-    """Results for as many of the pages as make one write, and the pages left over."""
-    results: list[_Result] = []
-    left = set(page_ids)
+def _load(store: Store, page_ids: list[int]) -> list[_Loaded]:
+    """The lowest pages that fit in memory. A snapshot held while dating would swell the log."""
     with store.read() as connection:
         minimum = min_chars(connection)
-        for page in load_pages(connection, page_ids):
-            left.remove(page.id)
-            if not awaits_first_crawl(page):
-                results.append(_date(connection, page, minimum, run_id))
-            if sum(len(result.rows.wordings) for result in results) > _MAX_ROWS_A_WRITE:
-                return results, sorted(left)
-    return results, []
+        pages = (
+            _Loaded(page, {d.id: load_wordings(connection, d) for d in page.documents}, minimum)
+            for page in load_pages(connection, page_ids)
+        )
+        return next(loads(pages, _Loaded.size, _MAX_BYTES_A_READ), [])
 
 
-def _date(connection: Connection, page: StoredPage, minimum: int, run_id: int) -> _Result:
-    result = _Result(page.id, page.revision)
+def _date(
+    page: StoredPage, wordings: dict[int, list[StoredWording]], minimum: int, run_id: int
+) -> DatedPage:
+    result = DatedPage(page.id, page.revision)
     flaws: dict[int, str] = {}
     for document in sorted(page.documents, key=lambda d: (d.kind == Kind.LATEST, d.anchor)):
         dating = date_document(page, document)
-        stored = load_wordings(connection, document)
-        learner = run_id if stored else None  # A page's first dating is no change.
+        columns = describe(page, document, dating)
+        learner = run_id if _may_have_news(document, columns) else None
+        stored = wordings[document.id]
         last_id = result.rows.add(document, dating, stored, min_chars=minimum, run_id=learner)
+        gone_in = dating.gone_since and (document.gone_in if document.gone_since else learner)
         result.documents.append(
-            describe(page, document, dating)
-            | {
-                "document": document.id,
-                "last_paragraph_id": last_id,
-                "gone_in": document.gone_in if document.gone_since else learner,
-            }
+            columns | {"document": document.id, "last_paragraph_id": last_id, "gone_in": gone_in}
         )
-        if stored:
+        if document.reference_id:
             result.replaced.append(document.id)
         flaws = {capture.id: str(flaw) for capture, flaw in dating.flaws.items()}
     result.flaws = [
@@ -121,23 +147,7 @@ def _date(connection: Connection, page: StoredPage, minimum: int, run_id: int) -
     return result
 
 
-def _commit(connection: Connection, results: list[_Result]) -> list[int]:
-    """Write the results that are still current, and return the pages of those that are not."""
-    query = select(Page.id, Page.revision, Page.stale).order_by(Page.key).with_for_update()
-    found = connection.execute(query.where(Page.id.in_([r.page_id for r in results]))).all()
-    revisions = {page_id: revision for page_id, revision, stale in found if stale}
-    current = [result for result in results if revisions.get(result.page_id) == result.revision]
-
-    delete_paragraphs(connection, [id_ for result in current for id_ in result.replaced])
-    rows = ParagraphRows()
-    for result in current:
-        rows.paragraphs += result.rows.paragraphs
-        rows.wordings += result.rows.wordings
-    rows.insert(connection)
-    if documents := [columns for result in current for columns in result.documents]:
-        connection.execute(update(Document).where(Document.id == bindparam("document")), documents)
-    if flaws := [columns for result in current for columns in result.flaws]:
-        connection.execute(update(Capture).where(Capture.id == bindparam("capture")), flaws)
-    done = [result.page_id for result in current]
-    connection.execute(update(Page).where(Page.id.in_(done)).values(stale=False))
-    return [page_id for page_id in revisions if page_id not in done]
+def _may_have_news(document: StoredDocument, columns: dict[str, Any]) -> bool:
+    """A first dating is no change, and nor is a new algorithm's view of the same captures."""
+    reread = document.algorithm != columns["algorithm"] and document.captures == columns["captures"]
+    return document.reference_id is not None and not reread

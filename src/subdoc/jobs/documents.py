@@ -8,6 +8,7 @@ from subdoc.db.histories import StoredCapture, StoredDocument, StoredPage
 from subdoc.db.models import Answer, Kind, State
 from subdoc.timestamping.captures import Capture
 from subdoc.timestamping.dating import ALGORITHM_VERSION, Dating, date_page
+from subdoc.urls import host_of
 
 
 def date_document(page: StoredPage, document: StoredDocument) -> Dating:
@@ -46,8 +47,10 @@ def describe(page: StoredPage, document: StoredDocument, dating: Dating) -> dict
     captures = [row for row in page.captures if until is None or row.listed_at <= until]
     state, reason = _state(page, document, dating, captures)
     reference = dating.reference
+    url = reference.url if reference else captures[-1].url if captures else page.url
     return {
-        "url": reference.url if reference else captures[-1].url if captures else page.url,
+        "url": url,
+        "host": host_of(url),
         "state": state.value,
         "reason": reason,
         "reference_id": reference and reference.id,

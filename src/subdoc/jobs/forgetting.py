@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, delete, select
 
 from subdoc.alembic import open_store
+from subdoc.db.bulk import chunks
 from subdoc.db.captures import revisiting
 from subdoc.db.models import Body, Capture, Document, Listing, Page, Prefix
 from subdoc.db.pages import lock_page, mark_stale
@@ -12,8 +13,8 @@ from subdoc.db.paragraphs import delete_paragraphs
 from subdoc.db.runs import recorded_run
 from subdoc.db.store import Database
 from subdoc.errors import InputError
-from subdoc.jobs.dating import date_stale_pages
-from subdoc.jobs.reporting import Summary, no_progress
+from subdoc.jobs.dating import date_pages
+from subdoc.jobs.reporting import Summary
 from subdoc.urls import is_under, page_key, parse_url
 
 
@@ -30,15 +31,16 @@ def forget(urls: str | Iterable[str], *, db: Database = None) -> Summary:
             if store.path:
                 connection.exec_driver_sql("PRAGMA secure_delete = ON")
             found = {url: _pages_named(connection, url) for url in named}
-            for page_id in (forgotten := sorted(set().union(*found.values()))):
-                _delete(connection, page_id)
-            for url, page_ids in found.items():
+            forgotten = set().union(*found.values())
+            borrowers = set().union(*(_delete(connection, id_) for id_ in sorted(forgotten)))
+            for url, pages in found.items():
                 prefixes = connection.execute(delete(Prefix).where(Prefix.url == url)).rowcount
-                if not page_ids and not prefixes:
+                if not pages and not prefixes:
                     summary.skipped.append(f"{url} is not in the database")
         if named and len(summary.skipped) == len(found):
             raise InputError(summary.skipped[0])
-        date_stale_pages(store, summary, 1, no_progress)
+        for page_ids in chunks(borrowers - forgotten):
+            date_pages(store, run_id, page_ids)
         summary.pages = len(forgotten)
     return summary
 
@@ -51,14 +53,15 @@ def _pages_named(connection: Connection, url: str) -> set[int]:
     return {page_id for page_id, other in connection.execute(near) if is_under(other, url)}
 
 
-def _delete(connection: Connection, page_id: int) -> None:
+def _delete(connection: Connection, page_id: int) -> set[int]:
+    """Returns the pages whose revisits may have borrowed one of its bodies."""
     lock_page(connection, page_id)
     captures = select(Capture.url, Capture.digest).where(Capture.page_id == page_id)
-    mark_stale(
-        connection, revisiting(connection, [(u, d) for u, d in connection.execute(captures)])
-    )
+    borrowers = revisiting(connection, [(u, d) for u, d in connection.execute(captures)])
+    mark_stale(connection, borrowers)
     documents = select(Document.id).where(Document.page_id == page_id)
     delete_paragraphs(connection, connection.scalars(documents).all())
     for model in (Document, Capture, Body, Listing):
         connection.execute(delete(model).where(model.page_id == page_id))
     connection.execute(delete(Page).where(Page.id == page_id))
+    return borrowers

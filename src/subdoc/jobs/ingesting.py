@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator, Set
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 from subdoc.alembic import open_store
-from subdoc.db.captures import store_from_file
+from subdoc.db.bulk import loads
+from subdoc.db.captures import make_parcels, store_parcels
 from subdoc.db.runs import recorded_run
 from subdoc.db.store import Database, Store
 from subdoc.errors import DamagedFile, InputError, WorkerDied
@@ -15,13 +17,14 @@ from subdoc.jobs.dating import date_stale_pages
 from subdoc.jobs.redating import check_min_chars, use_min_chars
 from subdoc.jobs.reporting import Progress, Summary, no_progress
 from subdoc.warc.captures import Arrival
-from subdoc.warc.files import check_file, find_files, read_file, source_name
-from subdoc.workers import parallel_map, worker_count
+from subdoc.warc.files import Part, check_file, find_files, read_part, source_name, split_file
+from subdoc.workers import Pool, worker_count
 
 File = str | os.PathLike[str]
 
-_BATCH_BYTES = 8_000_000
-_BATCH_CAPTURES = 1000
+_PART_BYTES = 4_000_000
+_BATCH_BYTES = 12_000_000
+_BYTES_A_CAPTURE = 4000
 _MAX_DAMAGE_NAMED = 5
 
 
@@ -37,32 +40,26 @@ def ingest(
     """Store the captures in WARC, ARC and WACZ files, and date their pages.
 
     A folder stands for the archive files under it. `qrels` limits ClueWeb files to the relevant
-    documents. A damaged file gives up its sound records, and is named in the summary's `skipped`. Raises
-    InputError, with nothing stored, if a file is missing or none is a web archive.
+    documents. A damaged file gives up its sound records, and is named in the summary's `skipped`.
+    Raises InputError, with nothing stored, if a file is missing or none is a web archive.
     """
     workers = worker_count(workers)
     check_min_chars(min_chars)
     relevant = read_relevant(Path(qrels)) if qrels else None
-    named = map(Path, [files] if isinstance(files, str | os.PathLike) else files)
+    named = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     paths, unusable = _usable(find_files(named, relevant))
-    with open_store(db, write=True) as store, recorded_run(store, "ingest") as run_id:
+    if not paths:
+        why = f"no file holds a document that {qrels} finds relevant" if named else "name a file"
+        raise InputError(unusable[0] if unusable else why)
+    with (
+        open_store(db, write=True, keep_connections=workers == 1) as store,
+        recorded_run(store, "ingest") as run_id,
+        Pool(workers) as pool,
+    ):
         summary = Summary(run_id, skipped=unusable)
         use_min_chars(store, min_chars)
-        # Largest first, so that no worker is left alone with a big file at the end.
-        sizes = {path: path.stat().st_size for path in paths}
-        largest_first = sorted(paths, key=sizes.__getitem__, reverse=True)
-        done, total = 0, sum(sizes.values())
-        progress("Reading files", done, total)
-        read = partial(_store_file, store, relevant)
-        for path, result in parallel_map(read, largest_first, workers):
-            if isinstance(result, WorkerDied):
-                summary.pending += 1
-                summary.trouble = f"{path}: {result}"
-            else:
-                summary.captures += result[0]
-                summary.skipped += result[1]
-            progress("Reading files", done := done + sizes[path], total)
-        date_stale_pages(store, summary, workers, progress)
+        _store_files(store, paths, relevant, summary, pool, progress)
+        date_stale_pages(store, summary, pool, progress)
     return summary
 
 
@@ -76,36 +73,70 @@ def _usable(files: Iterable[Path]) -> tuple[list[Path], list[str]]:
             if not os.path.lexists(path):
                 raise
             unusable.append(str(error))
-    if not paths:
-        raise InputError(unusable[0] if unusable else "there is no file to read")
     return paths, unusable
 
 
-def _store_file(store: Store, relevant: Set[str] | None, path: Path) -> tuple[int, list[str]]:
+def _store_files(
+    store: Store,
+    paths: list[Path],
+    relevant: Set[str] | None,
+    summary: Summary,
+    pool: Pool,
+    progress: Progress,
+) -> None:
+    sizes = {path: path.stat().st_size for path in paths}
+    done, total = 0, sum(sizes.values())
+    skipped = []
+    progress("Reading files", done, total)
+    for part, result in pool.map(
+        partial(_store_part, store, relevant), _parts(sizes, pool.workers)
+    ):
+        if isinstance(result, WorkerDied):
+            summary.pending += 1
+            summary.trouble = f"{part.path}: {result}"
+        else:
+            summary.captures += result[0]
+            skipped += [(part.path, part.start, problem) for problem in result[1]]
+        done += (part.end or sizes[part.path]) - part.start
+        progress("Reading files", done, total)
+    skipped.sort(key=itemgetter(0, 1))
+    summary.skipped += [f"{path}: {problem}" for path, _, problem in skipped]
+
+
+def _parts(sizes: dict[Path, int], workers: int) -> Iterator[Part]:
+    """Largest first, and split if over one worker's share, so that none is left working alone."""
+    share = max(sum(sizes.values()) // workers, _PART_BYTES)
+    for path in sorted(sizes, key=sizes.__getitem__, reverse=True):
+        yield from split_file(path, _PART_BYTES) if sizes[path] > share else [Part(path)]
+
+
+def _store_part(store: Store, relevant: Set[str] | None, part: Part) -> tuple[int, list[str]]:
     """Returns how many captures were new, and what damage was met."""
     damage: list[str] = []
     stored = 0
-    for batch in batches(read_file(path, relevant), damage):
-        with store.write() as connection:
-            stored += store_from_file(connection, source_name(path), batch)
-    return stored, [f"{path}: {problem}" for problem in damage]
+    for batch in batches(read_part(part, relevant), damage):
+        with store.read() as connection:
+            parcels = make_parcels(connection, source_name(part.path), batch)
+        stored += store.transact(partial(store_parcels, parcels=parcels))
+    return stored, damage
 
 
 def batches(items: Iterable[Arrival | DamagedFile], damage: list[str]) -> Iterator[list[Arrival]]:
     """Group captures into writes of bounded size, noting in `damage` what could not be read."""
-    batch: list[Arrival] = []
-    size = faults = 0
+    return loads(_sound(items, damage), _weight, _BATCH_BYTES)
+
+
+def _weight(arrival: Arrival) -> int:
+    headers = sum(map(len, arrival.headers.values())) + 200 * len(arrival.headers)
+    return len(arrival.body or b"") + headers + _BYTES_A_CAPTURE
+
+
+def _sound(items: Iterable[Arrival | DamagedFile], damage: list[str]) -> Iterator[Arrival]:
+    faults = 0
     for item in items:
-        if isinstance(item, DamagedFile):
-            if (faults := faults + 1) <= _MAX_DAMAGE_NAMED:
-                damage.append(str(item))
-            continue
-        batch.append(item)
-        size += len(item.body or b"")
-        if size > _BATCH_BYTES or len(batch) == _BATCH_CAPTURES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        if isinstance(item, Arrival):
+            yield item
+        elif (faults := faults + 1) <= _MAX_DAMAGE_NAMED:
+            damage.append(str(item))
     if faults > _MAX_DAMAGE_NAMED:
         damage.append(f"and {faults - _MAX_DAMAGE_NAMED} more unusable records")

@@ -21,7 +21,7 @@ def redate(
     workers = worker_count(workers)
     check_min_chars(min_chars)
     with (
-        open_store(db, write=True, create=False) as store,
+        open_store(db, write=True, create=False, keep_connections=workers == 1) as store,
         runs.recorded_run(store, "redate") as run_id,
     ):
         use_min_chars(store, min_chars)

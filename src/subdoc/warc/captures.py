@@ -5,21 +5,23 @@ import hashlib
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 from urllib.parse import quote
 
 from subdoc.errors import CaptureRefused, DamagedFile
 from subdoc.times import parse_http_date, parse_timestamp, to_utc
 from subdoc.timestamping.screening import is_html
-from subdoc.urls import MAX_URL_CHARS, page_key, without_credentials
+from subdoc.urls import page_key, without_credentials
+from subdoc.warc import clueweb
 from subdoc.warc.http import TOO_LARGE, Headers, parse_response, read_body
 from subdoc.warc.records import Record
 
-# ClueWeb09's own dates are impossible and weeks late, and a server's clock may be wrong.
-_CLUEWEB09_START = datetime(2009, 1, 1, tzinfo=UTC)
-_CLUEWEB09_END = datetime(2009, 2, 28, 23, 59, 59, tzinfo=UTC)
+_WEB_URL = re.compile(r"https?://", re.I)
+_REPLAY_LINK = re.compile(r"(?:https?://web\.archive\.org)?/web/\d{14}(?:[a-z]{2}_)?/(?=https?://)")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<|\xff\xfe<|\xfe\xff\0<")
+_UTF8_HTML = "text/html; charset=utf-8"
+_MAX_KEY_CHARS = 2600  # PostgreSQL cannot index a longer one.
 
 
 class Outcome(StrEnum):
@@ -48,7 +50,7 @@ class Arrival:
     truncated: bool = False
     reason: str | None = None
     served_at: datetime | None = None
-    refers_to_key: str | None = None
+    refers_to_key: str | None = None  # The page of a revisit's original, if it is another.
     refers_to_at: datetime | None = None
     clueweb_id: str | None = None
 
@@ -68,34 +70,34 @@ def to_arrival(record: Record, source: str) -> Arrival | None:
     """
     fields = record.headers
     kind = fields.get("warc-type", "").lower()
-    url = clean_url(fields.get("warc-target-uri", ""))
-    if kind not in ("response", "resource", "revisit") or not re.match("https?://", url, re.I):
+    url = fields.get("warc-target-uri", "").strip("<>")
+    if kind not in ("response", "resource", "revisit") or not _WEB_URL.match(url):
         return None
-    status, headers, payload = (
-        parse_response(record.block) if kind != "resource" else (200, {}, b"")
-    )
-    if not headers and kind != "revisit":
-        payload = payload or record.block
-        if "application/http" not in (stated := fields.get("content-type", "")):
-            headers = {"content-type": stated}
-    clueweb_id = clueweb_id_of(record)
-    if clueweb_id and "html" not in headers.get("content-type", "") and _MARKUP.match(payload):
-        headers["content-type"] = "text/html"
-    if status == 200 and not is_html(headers.get("content-type")) and not clueweb_id:
+    clueweb_id = clueweb.id_in(fields)
+    status, headers, payload = _response(record, kind, clueweb_id)
+    if 200 <= status < 300 and not is_html(headers.get("content-type")) and not clueweb_id:
         return None
+    replayed_at = None
+    if link := _REPLAY_LINK.match(url):
+        # A saved replay is a capture of the page that it shows, or else the archive's own answer.
+        if not (replayed_at := parse_http_date((fields | headers).get("memento-datetime"))):
+            return None
+        url = url[link.end() :]
+        if "location" in headers:
+            headers["location"] = _REPLAY_LINK.sub("", headers["location"], count=1)
 
     try:
-        page_key(url)
-        at = _fetch_date(fields, headers, clueweb_id)
+        url = _page_url(url)
+        at = replayed_at or _fetch_date(fields, headers, clueweb_id)
     except (ValueError, OverflowError):
-        raise DamagedFile(
-            f"the record at offset {record.offset} has no valid URL or date"
-        ) from None
+        if kind != "revisit" and not payload:
+            return None
+        raise DamagedFile(f"a record has no usable URL or date at {record.place}") from None
     arrival = Arrival(
         url,
         at,
         digest=normal_digest(fields.get("warc-payload-digest", "")),
-        evidence=f"{source}#offset={record.offset}",
+        evidence=f"{source}#{record.place}",
         outcome=Outcome.READ,
         status=status,
         headers=headers,
@@ -104,22 +106,44 @@ def to_arrival(record: Record, source: str) -> Arrival | None:
     )
     if kind == "revisit" or status == 304:
         return _as_revisit(arrival, fields)
+    return _with_body(arrival, record, payload)
+
+
+def _response(record: Record, kind: str, clueweb_id: str | None) -> tuple[int, Headers, bytes]:
+    """Status, headers and payload, whether or not the record has an HTTP head."""
+    if "clueweb22-id" in record.headers:
+        return 200, {"content-type": _UTF8_HTML}, record.block
+    headers: Headers
+    status, headers, payload = (
+        (200, {}, record.block) if kind == "resource" else parse_response(record.block)
+    )
+    stated = record.headers.get("content-type", "")
+    if not headers and kind != "revisit" and "application/http" not in stated:
+        headers["content-type"] = stated
+    if clueweb_id and "html" not in headers.get("content-type", "") and _MARKUP.match(payload):
+        _, semicolon, parameters = headers.get("content-type", "").partition(";")
+        headers["content-type"] = f"text/html{semicolon}{parameters}"
+    return status, headers, payload
+
+
+def _with_body(arrival: Arrival, record: Record, payload: bytes) -> Arrival | None:
     arrival.digest = arrival.digest or sha1_digest(payload)
-    arrival.truncated = (
-        status == 206 or "warc-truncated" in fields or "warc-segment-number" in fields
+    arrival.truncated = arrival.status == 206 or (
+        "warc-truncated" in record.headers or "warc-segment-number" in record.headers
     )
     if record.oversized:
         arrival.outcome, arrival.reason = Outcome.REFUSED, TOO_LARGE
-    elif 200 <= status < 300:
-        arrival.take_body(payload, headers)
-        untyped = "/" not in headers.get("content-type", "")
-        if untyped and arrival.body and b"<" not in arrival.body[:1024] and not clueweb_id:
-            return None
+    elif 200 <= (arrival.status or 0) < 300:
+        arrival.take_body(payload, arrival.headers)
+    if not arrival.body:
+        return arrival
+    content_type = arrival.headers.get("content-type", "")
+    if not arrival.clueweb_id:
+        return arrival if "/" in content_type or b"<" in arrival.body[:1024] else None
+    if arrival.clueweb_id.startswith("clueweb09-en") and is_html(content_type):
+        arrival.body = clueweb.mend_english_09(arrival.body)
+        arrival.headers["content-type"] = _UTF8_HTML
     return arrival
-
-
-def clueweb_id_of(record: Record) -> str | None:
-    return record.headers.get("warc-trec-id") or record.headers.get("clueweb22-id")
 
 
 def _as_revisit(arrival: Arrival, fields: Headers) -> Arrival:
@@ -129,26 +153,37 @@ def _as_revisit(arrival: Arrival, fields: Headers) -> Arrival:
     if arrival.status is None and arrival.digest == sha1_digest(b""):
         arrival.digest = ""  # That is the digest of the empty 304, not of the page.
     with suppress(ValueError, OverflowError):
+        named = page_key(_page_url(fields.get("warc-refers-to-target-uri", arrival.url)))
         arrival.refers_to_at = _parse_date(fields.get("warc-refers-to-date", ""))
-        named = clean_url(fields.get("warc-refers-to-target-uri", "")) or arrival.url
-        arrival.refers_to_key = page_key(named)
+        arrival.refers_to_key = None if named == page_key(arrival.url) else named
     return arrival
 
 
 def _fetch_date(fields: Headers, headers: Headers, clueweb_id: str | None) -> datetime:
     if clueweb_id and clueweb_id.startswith("clueweb09"):
-        served = parse_http_date(headers.get("date"))
-        return served if served and _CLUEWEB09_START <= served <= _CLUEWEB09_END else _CLUEWEB09_END
+        return clueweb.fetch_date_in_09(headers)
     return _parse_date(fields.get("warc-date", ""))
 
 
 def _parse_date(text: str) -> datetime:
-    return parse_timestamp(text) if text.isdigit() else to_utc(datetime.fromisoformat(text))
+    moment = parse_timestamp(text) if text.isdigit() else to_utc(datetime.fromisoformat(text))
+    if not 1970 < moment.year < 3000:  # An unset clock would make everything look ancient.
+        raise ValueError(f"no capture dates from {moment.year}")
+    return moment
+
+
+def _page_url(recorded: str) -> str:
+    """Raises ValueError if no page can be stored under it."""
+    if len(recorded) > _MAX_KEY_CHARS or len(page_key(url := clean_url(recorded))) > _MAX_KEY_CHARS:
+        raise ValueError("too long a URL")
+    return url
 
 
 def clean_url(url: str) -> str:
     """A recorded URL without wget's brackets, credentials, or characters that cannot be shown."""
-    url = without_credentials(url.strip("<>"))[:MAX_URL_CHARS]
+    url = url.strip("<>")[:_MAX_KEY_CHARS]
+    if "@" in url:
+        url = without_credentials(url)
     if url.isprintable() and " " not in url:
         return url
     return "".join(c if c.isprintable() and c != " " else quote(c, errors="replace") for c in url)

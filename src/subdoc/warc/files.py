@@ -1,36 +1,56 @@
 """Opens web archive files by what they hold, whatever they are named."""
 
-import re
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
-from typing import IO
+from typing import NamedTuple
 
 from subdoc.errors import DamagedFile, InputError
-from subdoc.warc.captures import Arrival, clueweb_id_of, to_arrival
-from subdoc.warc.records import is_web_archive, read_records
+from subdoc.warc import clueweb
+from subdoc.warc.captures import Arrival, to_arrival
+from subdoc.warc.records import Record, is_web_archive, read_records
 from subdoc.warc.stream import Stream
 
 _WARC_SUFFIXES = (".warc", ".warc.gz", ".arc", ".arc.gz")
-# ClueWeb files are named for the middle of their ids: en0000/00.warc.gz, 0000tw-00.warc.gz.
-_CLUEWEB_FILE = re.compile(r"([a-z]{2}[a-z0-9]{2}\d\d|\d{4}[a-z]{2})[-/](\d\d)\.warc(?:\.gz)?$")
+# All that zipfile is known to raise for a damaged package.
+_UNREADABLE = (
+    OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError,
+)  # fmt: skip
+_OTHER_PACKINGS = {
+    b"\x1f\x8b": "gzip, twice",
+    b"BZh": "bzip2",
+    b"\xfd7zXZ": "xz",
+    b"\x28\xb5\x2f\xfd": "Zstandard",
+    b"\x5d\x2a\x4d\x18": "Zstandard",
+}
+
+
+class Part(NamedTuple):
+    """A run of whole records in a file, which can be read without those before it."""
+
+    path: Path
+    start: int = 0
+    end: int | None = None
 
 
 def find_files(paths: Iterable[Path], clueweb_ids: Set[str] | None = None) -> Iterator[Path]:
     """Expand folders, and leave out files whose names show that they hold none of the ids."""
-    wanted = {tuple(id_.split("-")[1:3]) for id_ in clueweb_ids or ()}
+    wanted = None if clueweb_ids is None else clueweb.may_hold(clueweb_ids)
     for named in paths:
         found = [named]
         if named.is_dir():
             suffixes = (*_WARC_SUFFIXES, ".wacz")
-            found = sorted(p for p in named.rglob("*") if p.name.endswith(suffixes))
+            found = sorted(p for p in named.rglob("*") if _is_named(p.name, suffixes))
             if not found:
                 raise InputError(f"{named} holds no WARC, ARC or WACZ file")
-        for path in found:
-            name = _CLUEWEB_FILE.search(path.absolute().as_posix())
-            if clueweb_ids is None or not name or name.groups() in wanted:
-                yield path
+        yield from filter(wanted, found)
+
+
+def _is_named(name: str, suffixes: tuple[str, ...]) -> bool:
+    """macOS leaves a `._` file of metadata beside each one that it copies or zips."""
+    return name.lower().endswith(suffixes) and not name.rpartition("/")[2].startswith("._")
 
 
 def source_name(path: Path) -> str:
@@ -39,34 +59,60 @@ def source_name(path: Path) -> str:
 
 def check_file(path: Path) -> None:
     """Raise InputError unless `path` is a WARC, ARC or WACZ file."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a plain file, so evidence could not point into it")
     try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is not a plain file, so evidence could not point into it")
         with path.open("rb") as file:
-            if is_web_archive(Stream(file).read(20)):
+            stream = Stream(file)
+            if is_web_archive(stream) or _members(path) or _is_damaged_archive(stream):
                 return
-        if _members(path):
-            return
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except (DamagedFile, zipfile.BadZipFile):
-        pass
+            start = stream.peek(8)
+    except _UNREADABLE as error:
+        cause = getattr(error, "strerror", None) or "it is a zip file that is cut off or corrupt"
+        raise InputError(f"{path}: {cause}") from None
+    for magic, packing in _OTHER_PACKINGS.items():
+        if start.startswith(magic):
+            raise InputError(f"{path} is packed with {packing}: unpack it first")
     raise InputError(f"{path} is not a WARC, ARC or WACZ file")
+
+
+def _is_damaged_archive(stream: Stream) -> bool:
+    """Whether only the first gzip member is at fault."""
+    if not stream.damage:
+        return False
+    stream.resume()
+    return is_web_archive(stream)
+
+
+def split_file(path: Path, size: int) -> Iterator[Part]:
+    """Parts of about `size` bytes, as far as the file has places where a reader can start."""
+    start = 0
+    with path.open("rb") as file:
+        # Only reading finds them: what looks like a record may be a file inside another.
+        for record in read_records(file):
+            if not isinstance(record, Record) or record.place.inflated:
+                break
+            if record.place.offset >= start + size:
+                yield Part(path, start, start := record.place.offset)
+    yield Part(path, start)
 
 
 def read_file(path: Path, clueweb_ids: Set[str] | None = None) -> Iterator[Arrival | DamagedFile]:
     """Stream a file's captures of web pages, and any damage met on the way."""
-    source = source_name(path)
+    return read_part(Part(path), clueweb_ids)
+
+
+def read_part(part: Part, clueweb_ids: Set[str] | None = None) -> Iterator[Arrival | DamagedFile]:
+    source = source_name(part.path)
     try:
-        if members := _members(path):
-            with zipfile.ZipFile(path) as package:
+        if members := _members(part.path):
+            with zipfile.ZipFile(part.path) as package:
                 for name in members:
-                    with package.open(name) as member:
-                        yield from _read(member, f"{source}/{name}", clueweb_ids)
+                    yield from _read_member(package, name, source, clueweb_ids)
         else:
-            with path.open("rb") as file:
-                yield from _read(file, source, clueweb_ids)
-    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            with part.path.open("rb") as file:
+                yield from _arrivals(read_records(file, part.start, part.end), source, clueweb_ids)
+    except _UNREADABLE as error:
         yield DamagedFile(f"it cannot be read to its end ({error})")
 
 
@@ -76,20 +122,28 @@ def _members(path: Path) -> list[str]:
         if file.read(4) != b"PK\x03\x04":
             return []
     with zipfile.ZipFile(path) as package:
-        return sorted(name for name in package.namelist() if name.lower().endswith(_WARC_SUFFIXES))
+        return sorted(name for name in package.namelist() if _is_named(name, _WARC_SUFFIXES))
 
 
-def _read(
-    file: IO[bytes], source: str, clueweb_ids: Set[str] | None
+def _read_member(
+    package: zipfile.ZipFile, name: str, source: str, clueweb_ids: Set[str] | None
 ) -> Iterator[Arrival | DamagedFile]:
-    for record in read_records(file):
+    try:
+        with package.open(name) as member:
+            yield from _arrivals(read_records(member), f"{source}/{name}", clueweb_ids)
+    except _UNREADABLE as error:
+        yield DamagedFile(f"{name} cannot be read to its end ({error})")
+
+
+def _arrivals(
+    records: Iterable[Record | DamagedFile], source: str, clueweb_ids: Set[str] | None
+) -> Iterator[Arrival | DamagedFile]:
+    for record in records:
         if isinstance(record, DamagedFile):
             yield record
-            continue
-        if clueweb_ids is not None and clueweb_id_of(record) not in clueweb_ids:
-            continue
-        try:
-            if arrival := to_arrival(record, source):
-                yield arrival
-        except DamagedFile as damage:
-            yield damage
+        elif clueweb_ids is None or clueweb.id_in(record.headers) in clueweb_ids:
+            try:
+                if arrival := to_arrival(record, source):
+                    yield arrival
+            except DamagedFile as damage:
+                yield damage

@@ -23,9 +23,11 @@ TOO_LARGE = f"over {MAX_BYTES // 1_000_000} MB"
 _STATUS_LINE = re.compile(rb"\s{0,4}HTTP/[\d.]+ +(\d{3})", re.I)
 _INTERIM_RESPONSES = re.compile(rb"(?:HTTP/[\d.]+ 1\d\d.*\n(?:[^\r\n].*\n)*+\r?\n)+(?=HTTP/)")
 _HEADER_LINE = re.compile(rb"[\w-]+: ")
+_FOLD = re.compile(r"\n[ \t]+")
 _HEAD_END = re.compile(rb"\n\r?\n")
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\n]{0,200})?\r?\n")
-_TEXT = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]|[\t\n\r -~]{16}")
+_TEXT = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]|\xff\xfe<|\xfe\xff\0<|[\t\n\r -~]{16}|\Z")
+_MAX_GZIP_MEMBERS = 400
 
 
 class Body(NamedTuple):
@@ -34,15 +36,13 @@ class Body(NamedTuple):
 
 
 def parse_headers(head: bytes) -> Headers:
+    """Of a repeated header, the last value that is not blank."""
+    text = head.decode(errors="backslashreplace").replace("\0", "")
     headers: Headers = {}
-    name = ""
-    for line in head.decode(errors="backslashreplace").replace("\0", "").split("\n"):
-        if line[:1] in (" ", "\t") and name:
-            headers[name] = f"{headers[name]} {line.strip()}".strip()
-        elif ":" in line:
-            name, _, value = line.partition(":")
-            name = name.strip().lower()
-            headers[name] = value.strip() or headers.get(name, "")
+    for line in _FOLD.sub(" ", text.replace("\r\n", "\n")).split("\n"):
+        name, colon, value = line.partition(":")
+        if colon and (value := value.strip()):
+            headers[name.strip().lower()] = value
     return headers
 
 
@@ -117,7 +117,7 @@ def _inflate_zlib(data: bytes) -> tuple[bytes, bool]:
     # "deflate" is sent both with its zlib wrapper and without.
     wrapped = data[0] == 0x1F or (data[0] & 15 == 8 and int.from_bytes(data[:2]) % 31 == 0)
     content = b""
-    for _ in range(1000):  # gzip members may follow one another.
+    for _ in range(_MAX_GZIP_MEMBERS):
         stream = zlib.decompressobj(47 if wrapped else -15)
         content += stream.decompress(data, MAX_BYTES + 1 - len(content))
         data = stream.unused_data

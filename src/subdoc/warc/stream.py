@@ -1,104 +1,185 @@
-"""A file's bytes, inflated if they are gzipped, with the offset at which each record starts."""
+"""A file's bytes, inflated if they are gzipped, as sound stretches with damage between them."""
 
-import io
+import re
 from collections import deque
-from typing import IO, Any
+from collections.abc import Iterator
+from typing import IO, NamedTuple
 
 from isal import isal_zlib
 
-from subdoc.errors import DamagedFile
-
-GZIP_MAGIC = b"\x1f\x8b\x08"
-_CHUNK = 1 << 16
-_BUFFER = 1 << 18
-
-
-class Stream(io.BufferedReader):
-    """Reading raises DamagedFile at a broken gzip member, and can then go on with the next."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._inflater = _Inflater(file)
-        super().__init__(self._inflater, _BUFFER)
-
-    def offset_of(self, position: int) -> int:
-        """Where in the file a member starts at `position`; failing that, `position` itself."""
-        members = self._inflater.members
-        while members and members[0][0] < position:
-            members.popleft()
-        return members[0][1] if members and members[0][0] == position else position
-
-    def skip(self, size: int) -> int:
-        """Pass over `size` bytes, and return how many there were."""
-        left = size
-        while left and (skipped := len(self.read(min(left, _BUFFER)))):
-            left -= skipped
-        return size - left
+BREAKS_OFF = "it breaks off"
+_CORRUPT = "its compressed data is corrupt"
+_GZIP_MAGIC = b"\x1f\x8b\x08"
+_PADDING = b"\0\r\n"
+_READ_BYTES = 1 << 15
+_PIECE_BYTES = 1 << 20
+_HELD_BYTES = 16  # More than the line ends that follow a record.
+_LONGEST_MATCH = 1 << 13
 
 
-class _Inflater(io.RawIOBase):
-    def __init__(self, file: IO[bytes]) -> None:
-        self.members: deque[tuple[int, int]] = deque(maxlen=64)  # Position, and offset in the file.
-        self._file = file
-        self._input = file.read(_CHUNK)
-        self._consumed = len(self._input)
-        self._position = 0
-        self._gzipped = self._input.startswith(GZIP_MAGIC)
-        self._member: Any = None
+class Place(NamedTuple):
+    """An offset in a file. If a gzip member starts there, `inflated` counts on inside it."""
 
-    def readable(self) -> bool:
-        return True
+    offset: int
+    inflated: int = 0
 
-    def tell(self) -> int:
-        return self._position
+    def __str__(self) -> str:
+        return f"offset={self.offset}" + (f"&inflated={self.inflated}" if self.inflated else "")
 
-    def readinto(self, buffer: Any) -> int:
-        if self._gzipped:
-            data = self._inflate(len(buffer))
-        else:
-            self._input = self._input or self._file.read(len(buffer))
-            data, self._input = self._input[: len(buffer)], self._input[len(buffer) :]
-        buffer[: len(data)] = data
-        self._position += len(data)
-        return len(data)
 
-    def _inflate(self, size: int) -> bytes:
-        while self._member or self._find_member():
-            try:
-                data: bytes = self._member.decompress(self._input, size)
-            except isal_zlib.error:
-                self._member, self._input = None, self._input[1:]
-                raise DamagedFile("its compressed data is corrupt") from None
-            if self._member.eof:
-                self._member, self._input = None, self._member.unused_data
-            else:
-                self._input = self._member.unconsumed_tail
-                if not data and not self._refill():
-                    self._member, self._input = None, b""
-                    raise DamagedFile("it breaks off")
-            if data:
-                return data
-        return b""
+class _Piece(NamedTuple):
+    data: bytes
+    member: int | None = None  # The offset of the gzip member that it starts, if it starts one.
+    damage: str | None = None  # What is wrong after it.
 
-    def _find_member(self) -> bool:
-        skipped = False
-        while (start := self._input.find(GZIP_MAGIC)) < 0:
-            skipped = skipped or bool(self._input.strip(b"\0\r\n"))
-            self._input = self._input[-2:]
-            if not self._refill():
-                self._input = b""
-                if skipped:
-                    raise DamagedFile("it breaks off")
+
+class Stream:
+    """Reads up to the next damage as if the file ended there. `resume` then goes on."""
+
+    def __init__(self, file: IO[bytes], start: int = 0, end: int | None = None) -> None:
+        self.damage: str | None = None
+        source = _Source(file, start, end)
+        self._pieces = _inflate(source) if source.rest.startswith(_GZIP_MAGIC) else _copy(source)
+        self._buffer = bytearray()
+        self._position = start
+        self._members: deque[tuple[int, int]] = deque()  # Position, and offset in the file.
+
+    def resume(self) -> None:
+        self._drop(len(self._buffer))
+        self.damage = None
+
+    def place(self) -> Place:
+        if not self._members:
+            return Place(self._position)
+        position, offset = self._members[0]
+        return Place(offset, self._position - position)
+
+    def peek(self, size: int, *, after: int = 0) -> bytes:
+        while len(self._buffer) < after + size and self._fill():
+            pass
+        return bytes(memoryview(self._buffer)[after : after + size])
+
+    def skip(self, size: int) -> bool:
+        """Pass over `size` bytes, if there are that many."""
+        while size > len(self._buffer):
+            size -= self._drop(len(self._buffer))
+            if not self._fill():
                 return False
-        skipped = bool(self._input[:start].strip(b"\0\r\n")) or (skipped and start > 1)
-        self._input = self._input[start:]
-        self.members.append((self._position, self._consumed - len(self._input)))
-        self._member = isal_zlib.decompressobj(wbits=31)
-        if skipped:
-            raise DamagedFile("its compressed data is corrupt")
+        self._drop(size)
         return True
 
-    def _refill(self) -> bool:
-        more = self._file.read(_CHUNK)
-        self._input += more
-        self._consumed += len(more)
+    def take(self, pattern: re.Pattern[bytes], limit: int) -> bytes | None:
+        """Read what `pattern` matches here, within `limit` bytes."""
+        while not (found := pattern.match(self._buffer, 0, limit)):
+            if len(self._buffer) >= limit or not self._fill(at_least=len(self._buffer)):
+                return None
+        taken = bytes(found[0])
+        self._drop(len(taken))
+        return taken
+
+    def read_up_to(self, pattern: re.Pattern[bytes], keep: int = 0) -> bytes:
+        """Move to the next match, or to the end. Returns the first `keep` bytes on the way."""
+        kept = b""
+        while True:
+            found = pattern.search(self._buffer)
+            size = found.start() if found else max(0, len(self._buffer) - _LONGEST_MATCH)
+            if ended := not found and not self._fill(at_least=_LONGEST_MATCH):
+                size = len(self._buffer)
+            kept += self.peek(min(size, keep - len(kept)))
+            self._drop(size)
+            if found or ended:
+                return kept
+
+    def _fill(self, at_least: int = 0) -> bool:
+        size = len(self._buffer)
+        while not self.damage and (piece := next(self._pieces, None)):
+            if piece.member is not None and piece.data:
+                self._members.append((self._position + len(self._buffer), piece.member))
+            self._buffer += piece.data
+            self.damage = piece.damage
+            if len(self._buffer) > size + at_least:
+                break
+        self._drop(0)
+        return len(self._buffer) > size
+
+    def _drop(self, size: int) -> int:
+        del self._buffer[:size]
+        self._position += size
+        while len(self._members) > 1 and self._members[1][0] <= self._position:
+            self._members.popleft()
+        return size
+
+
+class _Source:
+    """A range of a file. `rest` is what has been read from it and not yet used."""
+
+    def __init__(self, file: IO[bytes], start: int, end: int | None) -> None:
+        self.rest = b""
+        self._file, self._read_to, self._end = file, start, end
+        if start:
+            file.seek(start)
+        self.read_more()
+
+    @property
+    def offset(self) -> int:
+        return self._read_to - len(self.rest)
+
+    def read_more(self) -> bool:
+        left = _READ_BYTES if self._end is None else self._end - self._read_to
+        more = self._file.read(min(left, _READ_BYTES))
+        self.rest += more
+        self._read_to += len(more)
         return bool(more)
+
+
+def _copy(source: _Source) -> Iterator[_Piece]:
+    while source.rest or source.read_more():
+        data, source.rest = source.rest, b""
+        yield _Piece(data)
+
+
+def _inflate(source: _Source) -> Iterator[_Piece]:
+    while source.rest or source.read_more():
+        if not source.rest.startswith(_GZIP_MAGIC) and _skip_to_member(source):
+            yield _Piece(b"", damage=_CORRUPT if source.rest else BREAKS_OFF)
+        if source.rest:
+            yield from _inflate_member(source)
+
+
+def _skip_to_member(source: _Source) -> bool:
+    """Returns whether more than padding was skipped."""
+    junk = False
+    while (start := source.rest.find(_GZIP_MAGIC)) < 0:
+        junk = junk or bool(source.rest[:-2].strip(_PADDING))
+        source.rest = source.rest[-2:]
+        if not source.read_more():
+            start = len(source.rest)
+            break
+    skipped, source.rest = source.rest[:start], source.rest[start:]
+    return junk or bool(skipped.strip(_PADDING))
+
+
+def _inflate_member(source: _Source) -> Iterator[_Piece]:
+    """A member's last bytes wait for its checksum, so that a corrupt record is never whole."""
+    member: int | None = source.offset
+    inflater = isal_zlib.decompressobj(wbits=31)
+    held = b""
+    while True:
+        try:
+            data = inflater.decompress(source.rest, _PIECE_BYTES)
+        except isal_zlib.error:  # type: ignore[misc]  # Its stub types the class as an instance.
+            source.rest = source.rest[1:]
+            yield _Piece(b"", damage=_CORRUPT)
+            return
+        source.rest = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+        held += data
+        if inflater.eof:
+            yield _Piece(held, member)
+            return
+        if not data and not source.read_more():
+            source.rest = b""
+            yield _Piece(held[:-_HELD_BYTES], member, BREAKS_OFF)
+            return
+        if len(held) > _READ_BYTES:
+            yield _Piece(held[:-_HELD_BYTES], member)
+            held, member = held[-_HELD_BYTES:], None

@@ -11,61 +11,6 @@ down_revision = None
 INT = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 TIME = sa.DateTime(timezone=True).with_variant(sa.Text(), "sqlite")
 
-PARAGRAPH_FIELDS = """
-    d.url, CASE WHEN d.kind = 'clueweb' THEN d.anchor END AS clueweb_id,
-    p.document_id, p.id AS paragraph_id, p.position, w.text, d.reference_at,
-    p.first_seen, p.absent_at, p.wording_seen, c.evidence, p.unread_before"""
-PARAGRAPH_TABLES = """
-    FROM paragraphs p
-    JOIN page_documents d ON d.id = p.document_id
-    JOIN paragraph_wordings w ON w.paragraph_id = p.id AND w.number = p.last_wording
-    JOIN captures c ON c.id = p.first_capture_id"""
-WORDING_TABLES = """
-    FROM paragraph_wordings w
-    JOIN paragraphs p ON p.id = w.paragraph_id
-    JOIN page_documents d ON d.id = p.document_id"""
-VIEWS = {
-    "documents": """
-        SELECT d.id AS document_id, d.page_id, d.url, p.host, d.kind,
-            CASE WHEN d.kind = 'clueweb' THEN d.anchor END AS clueweb_id,
-            CASE WHEN d.kind = 'pinned' THEN d.anchor END AS pinned_at,
-            d.state, d.reason, d.reference_at, d.captures,
-            (SELECT max(l.checked_at) FROM listings l WHERE l.page_id = d.page_id) AS checked_at,
-            d.newest_capture_at, d.gone_since
-        FROM page_documents d JOIN pages p ON p.id = d.page_id""",
-    "dated_paragraphs": f"""
-        SELECT {PARAGRAPH_FIELDS}, p.boilerplate {PARAGRAPH_TABLES}
-        WHERE p.position IS NOT NULL""",
-    "removed_paragraphs": f"""
-        SELECT {PARAGRAPH_FIELDS}, w.last_seen, w.ended_at AS removed_at {PARAGRAPH_TABLES}
-        WHERE w.ended_at IS NOT NULL AND NOT p.short AND NOT p.merged""",
-    "wordings": f"""
-        SELECT d.url, p.document_id, w.paragraph_id, w.number, w.text, w.change,
-            w.absent_at, w.first_seen, coalesce(w.last_seen, d.reference_at) AS last_seen,
-            w.ended_at
-        {WORDING_TABLES}
-        WHERE NOT p.short""",
-    "changes": f"""
-        SELECT d.url, p.document_id, w.paragraph_id, w.change,
-            CASE WHEN w.change = 'edited' THEN earlier.text END AS old_text, w.text AS new_text,
-            w.absent_at AS changed_after, w.first_seen AS changed_by, w.ticking, w.found_in AS run
-        {WORDING_TABLES}
-        LEFT JOIN paragraph_wordings earlier
-            ON earlier.paragraph_id = w.paragraph_id AND earlier.number = w.number - 1
-        WHERE d.kind = 'latest' AND w.absent_at IS NOT NULL AND w.change <> 'split'
-        UNION ALL
-        SELECT d.url, p.document_id, w.paragraph_id, 'removed', w.text, NULL,
-            w.last_seen, w.ended_at, FALSE, w.removed_in
-        {WORDING_TABLES}
-        LEFT JOIN paragraph_wordings later
-            ON later.paragraph_id = w.paragraph_id AND later.number = w.number + 1
-        WHERE d.kind = 'latest' AND w.ended_at IS NOT NULL
-            AND (later.change = 'restored' OR later.change IS NULL AND NOT p.merged)
-        UNION ALL
-        SELECT url, id, NULL, 'gone', NULL, NULL, reference_at, gone_since, FALSE, gone_in
-        FROM page_documents WHERE kind = 'latest' AND gone_since IS NOT NULL""",
-}
-
 
 def key(name: str, kind: Any = INT, *references: Any, **options: Any) -> sa.Column[Any]:
     return sa.Column(name, kind, *references, primary_key=True, **options)
@@ -73,11 +18,6 @@ def key(name: str, kind: Any = INT, *references: Any, **options: Any) -> sa.Colu
 
 def required(name: str, kind: Any, *references: Any, **options: Any) -> sa.Column[Any]:
     return sa.Column(name, kind, *references, nullable=False, **options)
-
-
-def partial_index(name: str, table: str, column: str, where: str) -> None:
-    condition = sa.text(where)
-    op.create_index(name, table, [column], sqlite_where=condition, postgresql_where=condition)
 
 
 def upgrade() -> None:
@@ -104,7 +44,7 @@ def upgrade() -> None:
         sa.Column("leased_to", INT, sa.ForeignKey("runs.id"), index=True),
         sqlite_autoincrement=True,
     )
-    partial_index("ix_pages_stale", "pages", "id", "stale")
+    op.create_index("ix_pages_stale", "pages", ["stale", "id"])
     op.create_table(
         "listings",
         key("page_id", INT, sa.ForeignKey("pages.id")),
@@ -132,12 +72,13 @@ def upgrade() -> None:
         "captures",
         key("id"),
         required("page_id", INT, sa.ForeignKey("pages.id")),
+        required("fingerprint", INT),
         required("source", sa.Text),
         sa.Column("round", INT),
         required("url", sa.Text),
         required("listed_at", TIME),
         sa.Column("served_at", TIME),
-        required("digest", sa.Text, index=True),
+        required("digest", sa.Text),
         required("evidence", sa.Text),
         required("outcome", sa.Text),
         sa.Column("reason", sa.Text),
@@ -148,16 +89,14 @@ def upgrade() -> None:
         sa.Column("conflicting_date", TIME),
         sa.Column("body_hash", sa.LargeBinary),
         required("truncated", sa.Boolean),
-        sa.Column("refers_to_key", sa.Text),
+        sa.Column("refers_to_key", sa.Text, index=True),
         sa.Column("refers_to_at", TIME),
         sa.Column("clueweb_id", sa.Text),
         sa.Column("failing_since", TIME),
         sa.Column("flaw", sa.Text),
-        sa.UniqueConstraint("page_id", "listed_at", "digest", "source"),
+        sa.UniqueConstraint("page_id", "listed_at", "fingerprint"),
     )
-    partial_index(
-        "ix_captures_refers_to_key", "captures", "refers_to_key", "refers_to_key IS NOT NULL"
-    )
+    op.create_index("ix_captures_digest", "captures", ["digest", "outcome"])
     op.create_table(
         "bodies",
         key("page_id", INT, sa.ForeignKey("pages.id")),
@@ -165,6 +104,7 @@ def upgrade() -> None:
         sa.Column("base_hash", sa.LargeBinary),
         required("packed", sa.LargeBinary),
     )
+    op.create_index("ix_bodies_base_hash", "bodies", ["page_id", "base_hash"])
     op.create_table(
         "page_documents",
         key("id"),
@@ -172,6 +112,7 @@ def upgrade() -> None:
         required("kind", sa.Text),
         required("anchor", sa.Text),
         required("url", sa.Text),
+        required("host", sa.Text),
         required("state", sa.Text),
         sa.Column("reason", sa.Text),
         sa.Column("reference_id", INT, sa.ForeignKey("captures.id"), index=True),
@@ -180,10 +121,20 @@ def upgrade() -> None:
         sa.Column("newest_capture_at", TIME),
         sa.Column("gone_since", TIME),
         sa.Column("gone_in", INT),
-        sa.Column("algorithm", INT),
+        sa.Column("algorithm", INT, index=True),
         sa.Column("last_paragraph_id", INT),
         sa.UniqueConstraint("page_id", "kind", "anchor"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "document_versions",
+        key("document_id", INT, sa.ForeignKey("page_documents.id")),
+        key("number"),
+        required("capture_id", INT, sa.ForeignKey("captures.id"), index=True),
+        required("captured_at", TIME),
+        sa.Column("absent_at", TIME),
+        required("unread_before", INT),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "paragraphs",
@@ -191,31 +142,24 @@ def upgrade() -> None:
         required("document_id", INT, sa.ForeignKey("page_documents.id")),
         sa.Column("position", INT),
         required("short", sa.Boolean),
-        required("first_capture_id", INT, sa.ForeignKey("captures.id")),
-        required("first_seen", TIME),
-        sa.Column("absent_at", TIME),
-        required("wording_seen", TIME),
-        required("unread_before", INT),
+        required("first_version", INT),
+        required("wording_version", INT),
         required("boilerplate", sa.Boolean),
         required("merged", sa.Boolean),
         required("last_wording", INT),
     )
     op.create_index("ix_paragraphs_document_id", "paragraphs", ["document_id", "position"])
-    if op.get_context().dialect.name == "postgresql":
-        op.create_index("ix_paragraphs_first_capture_id", "paragraphs", ["first_capture_id"])
     op.create_table(
         "paragraph_wordings",
         key("paragraph_id", INT, sa.ForeignKey("paragraphs.id")),
         key("number"),
-        required("text", sa.Text),
         required("change", sa.Text),
-        sa.Column("absent_at", TIME),
-        required("first_seen", TIME),
-        sa.Column("last_seen", TIME),
-        sa.Column("ended_at", TIME),
+        required("first_version", INT),
+        sa.Column("last_version", INT),
+        sa.Column("ended_version", INT),
         required("ticking", sa.Boolean),
         sa.Column("found_in", INT),
         sa.Column("removed_in", INT),
+        required("text", sa.Text),
+        sqlite_with_rowid=False,
     )
-    for name, query in VIEWS.items():
-        op.execute(f"CREATE VIEW {name} AS {query}")
