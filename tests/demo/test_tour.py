@@ -69,12 +69,14 @@ def test_a_second_demo_gives_the_same_dates_and_touches_no_file(tour, tmp_path, 
         path.write_text("mine")
     monkeypatch.setenv("SUBDOC_DB", os.fspath(mine[-1]))
     monkeypatch.setattr(tempfile, "tempdir", os.fspath(tmp_path))
+    monkeypatch.setenv("PATH", os.fspath(tmp_path))  # Neither subdoc nor sqlite3 is on it.
     again = demo()
     assert set(tmp_path.iterdir()) == {*mine, again.db.parent}
     assert [path.read_text() for path in mine] == ["mine"] * 3
     assert [(p.text, p.first_seen) for p in again.paragraphs] == [
         (p.text, p.first_seen) for p in tour.paragraphs
     ]
+    assert "telescope" in subprocess.check_output(again.suggestions[-1][1], shell=True, text=True)
 
 
 @pytest.mark.parametrize("folder", ["file", "file/below"])
