@@ -8,6 +8,14 @@ from functools import lru_cache
 from subdoc.errors import InputError
 
 _DAY_END = time(23, 59, 59)
+_UNITS = {
+    "seconds": ("s", "sec", "secs"),
+    "minutes": ("m", "min", "mins"),
+    "hours": ("h", "hr", "hrs"),
+    "days": ("d",),
+    "weeks": ("w", "wk", "wks"),
+}
+_MAX_AGE = timedelta(days=36_500)  # Older than any capture, yet safe to subtract from today.
 
 
 def now() -> datetime:
@@ -30,9 +38,12 @@ def parse_moment(value: str | date, time_of_day: time = _DAY_END) -> datetime:
         return to_utc(value)
     if isinstance(value, date):
         return datetime.combine(value, time_of_day, UTC)
-    for parse in (date.fromisoformat, datetime.fromisoformat):
+    text = str(value).strip().upper().replace(" UTC", "Z")
+    text = re.sub(r"^([0-9]{8})([0-9]{6})$", r"\1T\2", text)  # As in a Wayback link.
+    # Python would take any character for the T, and so read 2009-03-01+09:00 as nine o'clock.
+    if written := re.fullmatch(r"(?:\d{4}-\d\d-\d\d|\d{8})([T ].+)?", text):
         with suppress(ValueError, OverflowError):
-            return parse_moment(parse(value.strip()), time_of_day)
+            return parse_moment((datetime if written[1] else date).fromisoformat(text), time_of_day)
     raise InputError(f"{value!r} is not a date: write 2009-03-01 or 2009-03-01T12:00:00Z")
 
 
@@ -40,11 +51,14 @@ def parse_age(value: str | timedelta) -> timedelta:
     """Read a span such as 30m, 12h, 7d or 2w."""
     if isinstance(value, timedelta):
         return value
-    units = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
-    age = re.fullmatch(r"(\d{1,4}(?:\.\d+)?) ?([smhdw])[a-z]*|0", value.strip().lower())
-    if not age or "mo" in age[0] or "ms" in age[0]:
-        raise InputError(f"{value!r} is not an age: write 30m, 12h, 7d or 2w")
-    return timedelta(**{units[age[2]]: float(age[1])}) if age[1] else timedelta()
+    if value.strip() == "0":
+        return timedelta()
+    if age := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([a-z]+)", value.strip().lower()):
+        for unit, spellings in _UNITS.items():
+            if age[2] in (unit, unit[:-1], *spellings):
+                with suppress(OverflowError):
+                    return min(timedelta(**{unit: float(age[1])}), _MAX_AGE)
+    raise InputError(f"{value!r} is not an age: write 30m, 12h, 7d or 2w")
 
 
 def parse_timestamp(digits: str) -> datetime:
@@ -62,11 +76,14 @@ def parse_timestamp(digits: str) -> datetime:
         *(int(digits.ljust(14, "0")[at : at + 2]) for at in range(4, 14, 2)),
     )
     start = datetime(year, month or 1, day or 1, tzinfo=UTC)
-    return start + timedelta(hours=hour, minutes=minute, seconds=second)
+    try:
+        return start + timedelta(hours=hour, minutes=minute, seconds=second)
+    except OverflowError:
+        raise ValueError(f"not a timestamp: {digits!r}") from None
 
 
 def timestamp(moment: datetime) -> str:
-    return f"{moment:%Y%m%d%H%M%S}"
+    return f"{to_utc(moment):%Y%m%d%H%M%S}".zfill(14)
 
 
 def parse_http_date(value: str | None) -> datetime | None:

@@ -10,8 +10,16 @@ from subdoc.errors import InputError
 
 _USERINFO = re.compile(r"^((?:[a-z][a-z0-9+.-]*://)?)[^/?#]*@", re.IGNORECASE)
 _REPLAY_LINK = re.compile(
-    r"^https?://(?:web|wayback)\.archive\.org/web/[0-9*]{1,14}[a-z_*]*/(?:(https?):/+)?", re.I
+    r"^(?:(?:https?:/+)?(?:(?:web|wayback|www)\.)?archive\.org/web/"
+    r"(?:[0-9*]{1,14}[a-z_*]*/|(?=https?:/)))+(?:(https?):/+)?",
+    re.IGNORECASE,
 )
+_SCHEME = re.compile(r"[a-z][a-z0-9+-]*://", re.IGNORECASE)
+_PADDING = " \t\r\n\xa0\u3000\u200b\u200e\u200f\ufeff"
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_UNDECODED = re.compile("[\ufffd\ud800-\udfff]")
+_PASSWORD = re.compile(r":(?!//)[^@]*@")
+_BARE_HOST = re.compile(r"localhost|\d+(\.\d+){3}|.*:.*|.*\.[a-z][a-z0-9-]+")
 _HOST = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*|[0-9a-f.]*:[0-9a-f:.]+")
 _SESSION_IN_QUERY = re.compile(
     r"(?:jsessionid|phpsessid|sid)=[0-9a-z]{32}|aspsessionid[a-z]{8}=[a-z]{24}"
@@ -95,7 +103,8 @@ def is_private(url: str) -> bool:
     with suppress(ValueError):
         return not ipaddress.ip_address(host).is_global
     # No public name ends in a number, but shorthand addresses such as 127.1 do.
-    return "." not in host or host.endswith(_PRIVATE_SUFFIXES) or bool(re.search(r"\.\d+$", host))
+    shorthand = re.search(r"\.(\d+|0x[0-9a-f]*)$", host)
+    return "." not in host or host.endswith(_PRIVATE_SUFFIXES) or bool(shorthand)
 
 
 def may_lead_to(source: str, target: str) -> bool:
@@ -109,21 +118,30 @@ def may_lead_to(source: str, target: str) -> bool:
 
 def parse_url(text: str) -> str:
     """Read a page's address as a person writes it: perhaps with no scheme, or as a Wayback link."""
-    url = _REPLAY_LINK.sub(lambda link: f"{link[1] or 'http'}://", text.strip())
-    shown = repr(without_credentials(url)[:200])
+    url = _REPLAY_LINK.sub(lambda link: f"{link[1] or 'http'}://", text.strip(_PADDING))
+    full = url if _SCHEME.match(url) else f"http://{url.removeprefix('//')}"
+    if problem := _problem(full, url):
+        shown = _PASSWORD.sub(":***@", without_credentials(url[:MAX_URL_CHARS]))
+        raise InputError(f"{shown[:200]!r} {problem}")
+    return full.partition("#")[0].rstrip(_PADDING)
+
+
+def _problem(url: str, written: str) -> str | None:
+    if len(url) > MAX_URL_CHARS:
+        return f"is over {MAX_URL_CHARS:,} characters long"
+    if _UNDECODED.search(url):
+        return "has bytes that are not UTF-8: save it as UTF-8, or write them as %XX"
+    if _CONTROL.search(url):
+        return "has control characters"
+    if not url.lower().startswith(("http://", "https://")) or written.startswith("mailto:"):
+        return "is not an http or https URL"
     if url != without_credentials(url):
-        raise InputError(f"{shown} has a user name or password, which must not reach an archive")
-    bare = "://" not in url.partition("?")[0]
-    if bare:
-        url = "http://" + url.removeprefix("//")
+        return "has a user name or password, which must not reach an archive"
     try:
         page_key(url)
     except ValueError:
-        raise InputError(f"{shown} is not a URL") from None
-    if bare and not re.search(r"[.:]", urlsplit(url).netloc):
-        raise InputError(f"{shown} is not a URL")
-    if urlsplit(url).scheme not in ("http", "https"):
-        raise InputError(f"{shown} is not an http or https URL")
-    if len(url) > MAX_URL_CHARS or not url.isprintable():
-        raise InputError(f"{shown} is over {MAX_URL_CHARS} characters, or has control characters")
-    return url.partition("#")[0]
+        return "is not a URL"
+    parts = urlsplit(url)
+    # With no scheme to vouch for it, a word or a number is not taken for a host.
+    plausible = url == written or parts.port or _BARE_HOST.fullmatch(host_of(url))
+    return None if plausible and not parts.netloc.endswith(":") else "is not a URL"

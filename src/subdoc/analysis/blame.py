@@ -1,8 +1,9 @@
 """`blame`: every block of one page with its dates, worked out from the stored captures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from datetime import date, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
 from sqlalchemy import Connection
@@ -41,7 +42,11 @@ class Blame(Rows[DatedParagraph], Sequence[DatedParagraph]):
     unread: int  # The captures that were skipped or would not play.
     conflicts: dict[datetime, datetime]  # Captures whose server gave another date, with that date.
     paragraphs: list[DatedParagraph]
+    database: InitVar[Path | None]
     summary: Summary | None = None  # Of the fetch, if there was one.
+
+    def __post_init__(self, database: Path | None) -> None:
+        super().__init__(DatedParagraph, self.paragraphs.__iter__, self._table, database)
 
     def __len__(self) -> int:
         return len(self.paragraphs)
@@ -103,6 +108,8 @@ def blame(
     Raises WorkRemains if too little has been fetched to give any answer.
     """
     url = parse_url(url)
+    if url.endswith("/*"):
+        raise InputError(f"blame shows one page. For every page under {url}, use `subdoc crawl`")
     until = None if at is None else parse_moment(at)
     if min_chars is not None and min_chars < 0:
         raise InputError(f"the minimum length must be 0 or more, not {min_chars}")
@@ -127,11 +134,10 @@ def blame(
         )
     with open_store(db) as store, store.read() as connection:
         page = _load(connection, store, url, summary)
-        answer = _answer(connection, page, until, min_chars or 0)
+        answer = _answer(connection, store, page, until, min_chars or 0)
     if summary and summary.pending and not answer.reference_at:
         raise _still_pending(url, summary)
     answer.summary = summary
-    Rows.__init__(answer, DatedParagraph, answer.paragraphs.__iter__, answer._table, store.path)
     return answer
 
 
@@ -151,18 +157,21 @@ def _still_pending(url: str, summary: Summary | None) -> WorkRemains:
 
 
 def _answer(
-    connection: Connection, page: StoredPage, until: datetime | None, min_chars: int
+    connection: Connection, store: Store, page: StoredPage, until: datetime | None, min_chars: int
 ) -> Blame:
     dating = date_page(page.history, until=until)
     # The document that the question describes, whether or not it is stored.
     kind, anchor = (Kind.PINNED, iso(until)) if until else (Kind.LATEST, "")
     asked = page.documents[0]._replace(kind=kind, anchor=anchor)
     described = describe(page, asked, dating)
+    reason = described["reason"]
+    if until and page.captures and until < (oldest := page.captures[0].listed_at):
+        reason = f"its oldest capture is later, at {iso(oldest)}"
     good = {window.capture.at for window in dating.windows}
     return Blame(
         url=described["url"],
         state=described["state"],
-        reason=described["reason"],
+        reason=reason,
         reference_at=described["reference_at"],
         gone_since=dating.gone_since,
         versions=len(dating.windows),
@@ -173,6 +182,7 @@ def _answer(
             if capture.conflicting_date and capture.listed_at in good
         },
         paragraphs=_paragraphs(connection, page, asked, dating, min_chars),
+        database=store.path,
     )
 
 

@@ -48,7 +48,7 @@ def _first_run(store: Store, since: str) -> int:
         if since == _LAST_RUN:
             return first_of_last_run(connection)
         newest = connection.scalar(select(func.max(Run.id))) or 0
-    # A job may ask for the run after the last that it reported. Anything later is a slip, or a year.
+    # A job may ask for the run after its last. Anything later is a slip, or a year.
     if not 0 <= int(since) <= newest + 1:
         raise InputError(
             f"there is no run {since}: the newest is {newest}. Write a date as 2009-03-01"

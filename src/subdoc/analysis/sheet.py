@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import accumulate, groupby
 from typing import TextIO
 
 from rich.cells import cell_len, chop_cells
@@ -12,6 +13,8 @@ from rich.style import Style
 from subdoc.analysis.text import inert
 
 _MIN_TEXT_CELLS = 20
+_MAX_COMPARED_WORDS = 5000
+_WORD = re.compile(r"[^\W\u3040-\u9fff]+|.")  # Chinese and Japanese go by the character.
 _LINK = re.compile(r"https?://[!-~]+")
 
 
@@ -46,18 +49,48 @@ class Sheet:
         """Write one line, never wrapped, so that a link in it can be copied."""
         self._file.write("".join(self._painted(parts)).rstrip(" ") + "\n")
 
-    def block(self, *gutter: str, text: str, style: str = "", edge: str = "") -> None:
-        """Write `text` beside a gutter. `edge` runs down between the two."""
+    def block(
+        self, *gutter: str, text: str, style: str = "", edge: str = "", against: str | None = None
+    ) -> None:
+        """Write `text` beside a gutter. `edge` runs down between the two.
+
+        In colour, the words that differ from another wording, `against`, stand out.
+        """
         *margin, edge = self._painted((*gutter, edge))
         indent = sum(part.cells for part in margin)
-        lines = [inert(text)]
+        lines = [text := inert(text)]
         if self._width:
-            lines = list(_wrap(lines[0], max(self._width - indent - edge.cells, _MIN_TEXT_CELLS)))
+            lines = list(_wrap(text, max(self._width - indent - edge.cells, _MIN_TEXT_CELLS)))
+        differs = _differences(text, inert(against)) if against and self._colours else None
+        end = 0
         for number, line in enumerate(lines):
-            self.line(*([" " * indent] if number else margin), edge, self.paint(line, style))
+            start = text.find(line, end)
+            end = start + len(line)
+            runs = groupby(range(start, end), differs.__contains__) if differs else ()
+            parts = [
+                self.paint("".join(text[at] for at in run), f"{style} reverse" if new else style)
+                for new, run in runs
+            ] or [self.paint(line, style)]
+            self.line(*([" " * indent] if number else margin), edge, *parts)
 
     def _painted(self, parts: tuple[str, ...]) -> list[Painted]:
         return [part if isinstance(part, Painted) else self.paint(part) for part in parts]
+
+
+def _differences(text: str, other: str) -> set[int]:
+    """The places in `text` of the words that `other` does not share."""
+    from rapidfuzz.distance import Indel
+
+    words, others = _WORD.findall(text), _WORD.findall(other)
+    if len(words) > _MAX_COMPARED_WORDS:
+        return set()
+    starts = [0, *accumulate(map(len, words))]
+    return {
+        at
+        for step in Indel.opcodes(words, others)
+        if step.tag != "equal"
+        for at in range(starts[step.src_start], starts[step.src_end])
+    }
 
 
 def _wrap(text: str, width: int) -> Iterator[str]:

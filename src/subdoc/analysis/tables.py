@@ -48,6 +48,7 @@ def page_table(
     last_heading = "Wording" if isinstance(first, DatedParagraph) else "Removed by"
     headings = f"{'Absent on':10} {'First seen':{11 + mark_width}} {last_heading}"
     sheet.line(sheet.paint(headings, "bold"))
+    same = sheet.paint(f"{'same':10}", "dim")
     for paragraph in paragraphs:
         age = shade(paragraph.first_seen)
         if isinstance(paragraph, DatedParagraph):
@@ -59,7 +60,7 @@ def page_table(
             sheet.paint(f"{day(paragraph.absent_at):10} ", "dim"),
             sheet.paint(f"{day(paragraph.first_seen)} ", age),
             sheet.paint(f"{mark:{mark_width}} ", "dim", link=paragraph.evidence),
-            sheet.paint(day(last), "dim" if last == paragraph.first_seen else shade(last)),
+            same if last == paragraph.first_seen else sheet.paint(day(last), shade(last)),
             edge=sheet.paint(f" {sheet.bar} ", age),
             text=paragraph.text,
             style="dim" if faint else "",
@@ -118,7 +119,9 @@ def _change(sheet: "Sheet", change: Change) -> None:
     label = change.change
     if not (change.old_text or change.new_text):
         sheet.block(f"    {label:11}", text="The page is no longer there.", style="red")
-    for sign, text, style in (("-", change.old_text, "red"), ("+", change.new_text, "green")):
+    old, new = change.old_text, change.new_text
+    for sign, text, other, style in (("- ", old, new, "red"), ("+ ", new, old, "green")):
         if text:
-            sheet.block(f"    {label:9}", sheet.paint(f"{sign} ", style), text=text, style=style)
+            gutter = f"    {label:9}", sheet.paint(sign, style)
+            sheet.block(*gutter, text=text, style=style, against=other)
             label = ""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option, Typer
 
 import subdoc
+from subdoc.analysis.text import inert
 from subdoc.cli import options
 from subdoc.cli.messages import Status, report, say, shown_progress
 
@@ -37,9 +38,6 @@ def start(
 
     Try `subdoc demo`, which needs no network.
     """
-    from subdoc.workers import own_process
-
-    own_process()
 
 
 @app.command()
@@ -49,8 +47,6 @@ def demo(
     ] = None,
 ) -> None:
     """Run the whole job on a made-up archive, offline."""
-    from subdoc.analysis.text import inert
-
     with shown_progress() as progress:
         tour = subdoc.demo(folder, progress=progress)
     report(tour.summary)

@@ -12,9 +12,11 @@ import typer
 from subdoc.cli.commands import app
 from subdoc.cli.messages import LogLines, Status, say
 from subdoc.errors import InputError, SubdocError, WorkRemains
+from subdoc.workers import own_process
 
 
 def main() -> NoReturn:
+    own_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Data is UTF-8 whatever the locale, which under cron is often ASCII.
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
@@ -23,10 +25,11 @@ def main() -> NoReturn:
     log.addHandler(LogLines(logging.WARNING))
     log.propagate = False
     status = run(sys.argv[1:] or ["--help"])
-    try:
-        sys.stdout.flush()
-    except OSError:  # Already dealt with. Python would complain of it again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Already dealt with. Python would complain of it again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(status)
 
 
@@ -36,7 +39,7 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         status = Status.INTERRUPTED
     except typer.TyperException as error:
-        command = error.ctx.command_path if getattr(error, "ctx", None) else "subdoc"
+        command = getattr(getattr(error, "ctx", None), "command_path", "subdoc")
         say(f"{error.format_message()} (see `{command} --help`)")
         return Status.UNUSABLE
     except (SubdocError, OSError) as error:

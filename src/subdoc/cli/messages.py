@@ -5,7 +5,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
@@ -33,7 +33,8 @@ class Status(IntEnum):
 
 def say(message: str) -> None:
     line = _PASSWORD.sub(r"\1\2***", inert(message))
-    print(f"subdoc: {line}", file=sys.stderr, flush=True)
+    with suppress(OSError):  # A log that is full or closed must not end the work.
+        print(f"subdoc: {line}", file=sys.stderr, flush=True)
 
 
 class LogLines(logging.Handler):

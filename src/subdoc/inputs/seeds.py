@@ -2,144 +2,182 @@
 
 import csv
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import filterfalse, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from subdoc.errors import InputError
-from subdoc.inputs.text import read_lines
+from subdoc.inputs.text import SEPARATORS, find_column, is_aside, is_comment, read_lines
 from subdoc.urls import parse_url
 
-_SEPARATORS = "\t;,|"
 _URL_HEADINGS = (
-    "url", "urls", "pageurl", "uri", "link", "links", "href", "address", "website", "seed", "seeds",
+    "url", "urls", "pageurl", "uri", "link", "links", "href", "website", "seed", "seeds", "address",
     "page", "pages", "site", "domain",
 )  # fmt: skip
 _TITLE_LINES = 12
+_SAMPLE_LINES = 50
 _FILE_NAME = re.compile(r"[^/]*\.(txt|csv|tsv|jsonl?|ndjson|list|lst|xlsx?|gz|w?arc|wacz)", re.I)
-_URL_START = re.compile(r"https?://|(?:[\w-]+\.)+[^\W\d_]{2,}[\w-]*(?:[/:?]\S*)?$", re.I)
+_TABLE_NAME = re.compile(r"\.[ct]sv(\.gz)?$", re.I)
+_SCHEME = re.compile(r"https?://", re.I)
+_BARE_URL = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}[\w-]*(?:[/:?]\S*)?$")
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
+_REMARK = re.compile(r'\t|\s{2,}|\s[-–—|]\s|[,;]\s+|[,;]?"[,;]?')
 
-Cell = tuple[int, str | InputError]  # A line number, and the URL on that line.
+Cell = tuple[str, str | InputError]  # A place in the file, and the URL there.
+
+
+class _Shape(NamedTuple):
+    start: int = 0  # The first line of data.
+    separator: str = ""  # A list has none.
+    column: int | None = None  # Of the URLs, if a heading names it.
 
 
 def names_file(seed: str) -> bool:
     """Whether an argument is meant as a file, even a missing one, and not as a URL."""
     if "://" in seed:
         return False
-    with suppress(OSError, ValueError):
-        if Path(seed).exists():
-            return True
     first, slash, _ = seed.partition("/")
-    local = slash and not re.search(r"\w[.:]\w|]", first)
-    return bool(seed == "-" or local or _FILE_NAME.fullmatch(seed))
+    local = slash and not re.search(r"\w[.:]\w|]|^localhost$", first)
+    return bool(seed == "-" or local or _FILE_NAME.fullmatch(seed) or os.path.lexists(seed))
 
 
 def read_seeds(path: Path) -> Iterator[str | InputError]:
-    """Each URL in a file, or an error that names a line with none."""
+    """Each URL in a file, or an error that names a line with none.
+
+    Raises InputError if the file cannot be read as text.
+    """
     lines = read_lines(path)
-    first = next((line.strip() for line in lines if not _is_blank(line)), "")
-    read = _from_json if first.startswith(("{", "[")) else _from_table
-    for number, cell in read(lines, path):
+    first = next(filterfalse(is_aside, lines), "").lstrip()
+    if first.startswith(("{", "[")):
+        cells = _from_json(lines)
+    else:
+        shape = _find_shape(lines, is_table=bool(_TABLE_NAME.search(path.name)))
+        cells = _from_table(lines, shape) if shape.separator else _from_list(lines, shape.start)
+    place = None
+    for place, cell in cells:
         try:
             if isinstance(cell, InputError):
                 raise cell
             yield parse_url(cell)
         except InputError as error:
-            yield InputError(f"{path}, line {number}: {error}")
+            yield InputError(f"{path}, {place}: {error}")
+    if place is None:
+        yield InputError(f"{path} has no URL")
 
 
-def _is_blank(line: str) -> bool:
-    text = line.strip().strip(_SEPARATORS + '" ')
-    return not text or text.startswith("#")
-
-
-def _url_column(headings: list[str]) -> int | None:
-    names = [re.sub(r"[\W_]", "", heading).lower() for heading in headings]
-    return next((names.index(name) for name in _URL_HEADINGS if name in names), None)
-
-
-def _from_json(lines: list[str], path: Path) -> Iterator[Cell]:
+def _from_json(lines: list[str]) -> Iterator[Cell]:
     with suppress(ValueError, RecursionError):
-        if isinstance(whole := json.loads("".join(lines)), list):
-            yield from ((1, _json_url(entry)) for entry in whole)
-            return
+        whole = _json_value(json.loads("".join(filterfalse(is_aside, lines))))
+        entries = whole if isinstance(whole, list) else [whole]
+        yield from ((f"entry {n}", _json_url(entry)) for n, entry in enumerate(entries, start=1))
+        return
     for number, line in enumerate(lines, start=1):
-        if not _is_blank(line):
+        if not is_aside(line):
             try:
-                yield number, _json_url(json.loads(line.strip().rstrip(",")))
+                yield f"line {number}", _json_url(json.loads(line.strip("\ufeff\n ,")))
             except (ValueError, RecursionError):
-                yield number, InputError("it is not a JSON object on one line")
+                yield f"line {number}", InputError("it is not a JSON object on one line")
+
+
+def _json_value(entry: Any) -> Any:
+    if isinstance(entry, dict) and (column := find_column(list(entry), _URL_HEADINGS)) is not None:
+        return list(entry.values())[column]
+    return entry
 
 
 def _json_url(entry: Any) -> str | InputError:
-    if isinstance(entry, dict) and (column := _url_column(list(entry))) is not None:
-        entry = list(entry.values())[column]
-    return entry if isinstance(entry, str) else InputError('it has no "url"')
+    url = _json_value(entry)
+    return url if isinstance(url, str) else InputError('it has no "url"')
 
 
-def _from_table(lines: list[str], path: Path) -> Iterator[Cell]:
-    """A list is a table of one column, perhaps with no heading."""
-    start, separator, column = _find_header(lines)
-    if not separator and (named := re.search(r"\.(csv|tsv)(\.gz)?$", path.name, re.I)):
-        sample = "".join(lines[start : start + 20])
-        separator = max(_SEPARATORS, key=sample.count) if named[1].lower() == "csv" else "\t"
-        # One column of URLs may have commas of its own.
-        rows = [line for line in lines[start:] if not _is_blank(line)]
-        separator = separator if all(separator in row for row in rows[1:20]) and not start else ""
-    if not separator:
-        for number, line in enumerate(lines[start:], start=start + 1):
-            if not _is_blank(line):
-                yield number, _only_url(re.split(r'\t|\s+#|[,;]\s+|[,;]?"[,;]?', line.strip()))
-        return
+def _from_list(lines: list[str], start: int) -> Iterator[Cell]:
+    for number, line in enumerate(lines[start:], start=start + 1):
+        if not is_aside(line) and not _is_heading(line):
+            text = _BULLET.sub("", re.split(r"\s#", line.strip())[0])
+            yield f"line {number}", _only_url(_REMARK.split(text))
 
+
+def _from_table(lines: list[str], shape: _Shape) -> Iterator[Cell]:
+    start, separator, column = shape
     # A stray quote in a comment would swallow the rows after it.
-    kept = ("\n" if line.lstrip().startswith("#") else line for line in lines[start:])
+    kept = ("\n" if is_comment(line) else line for line in lines[start:])
     reader = csv.reader(kept, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
-        number = start + reader.line_num + 1
+        place = f"line {start + reader.line_num + 1}"
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            yield number, InputError(f"up to line {start + reader.line_num}, bad quoting ({error})")
+            yield place, InputError(f"bad quoting, up to line {start + reader.line_num} ({error})")
             continue
-        if _is_blank("".join(cells)):
+        if not "".join(cells).strip():
             continue
         if column is None:
-            yield number, _only_url(cells)
+            yield place, _only_url(cells)
         elif column >= len(cells) or not cells[column].strip():
-            yield number, InputError("its URL column is empty")
-        elif _url_column([cells[column]]) is None:  # Joined files repeat their header.
-            yield number, cells[column]
+            yield place, InputError("its URL column is empty")
+        elif any(map(_SCHEME.match, cells[column].split()[1:])):
+            yield place, InputError("its URL column has several URLs")
+        elif not _is_heading(cells[column]):  # Joined files repeat their header.
+            yield place, cells[column]
 
 
-def _find_header(lines: list[str]) -> tuple[int, str, int | None]:
-    """The first line of data, the separator if there are columns, and the column of URLs."""
-    fallback: tuple[int, str, int | None] = (0, "", None)
-    for at, line in enumerate(lines[:_TITLE_LINES]):
-        separator = max(_SEPARATORS, key=line.count)
-        cells = [cell.strip(' "\n') for cell in line.split(separator)]
-        if _is_blank(line) and not (line.startswith("#") and len(cells) > 1):
-            if at and not _is_blank(lines[at - 1]) and not fallback[1]:
-                fallback = (at + 1, "", None)  # A title, set off by a blank line.
-            continue
-        if any(map(_URL_START.match, cells)):
-            return fallback
-        if (column := _url_column(cells)) is not None and not line.startswith("# "):
-            return (at + 1, separator, column) if len(cells) > 1 else (at + 1, "", None)
-        if len(list(filter(None, cells))) > 1 and not line.startswith("#"):
-            below = lines[at + 1 : at + 2]
-            if below and below[0].count(separator) >= len(cells) - 1:
-                fallback = (at + 1, separator, None)
-    return 0, "", None
+def _find_shape(lines: list[str], *, is_table: bool) -> _Shape:
+    """Read what stands above the first URL: titles, Excel's `sep=` line, and headings."""
+    top = lines[:_TITLE_LINES]
+    first_url = next((at for at, line in enumerate(top) if _has_url(line)), len(top))
+    shape = _Shape()
+    for at, line in enumerate(top[:first_url]):
+        separator, cells = _split(line)
+        if told := re.fullmatch(rf'"?sep=([{SEPARATORS}])"?\s*', line):
+            shape = _Shape(at + 1, told[1])
+        elif is_aside(line) and not re.match(r'"?#[^\s#]', line):  # `#` may head a column.
+            if at and first_url < len(top) and not shape.separator and _is_title(top[at - 1]):
+                shape = _Shape(at + 1)
+        elif (column := find_column(cells, _URL_HEADINGS)) is not None:
+            return _Shape(at + 1, separator, column) if len(cells) > 1 else _Shape(at + 1)
+        elif at + 1 == first_url < len(top) and 1 < len(cells) <= top[at + 1].count(separator) + 1:
+            return _Shape(at + 1, separator)  # Headings that we do not know.
+    if is_table and not shape.separator:
+        # One column of URLs may have a comma here and there.
+        rows = list(islice(filterfalse(is_aside, lines[shape.start :]), _SAMPLE_LINES))
+        separator = max(SEPARATORS, key=lambda mark: sum(mark in row for row in rows))
+        if 2 * sum(separator in row for row in rows) > len(rows):
+            return _Shape(shape.start, separator)
+    return shape
+
+
+def _split(line: str) -> tuple[str, list[str]]:
+    separator = max(SEPARATORS, key=line.count)
+    return separator, [cell.strip(' "\n') for cell in line.split(separator)]
+
+
+def _has_url(line: str) -> bool:
+    cells = _split(_BULLET.sub("", line))[1]
+    return not is_aside(line) and any(_SCHEME.match(c) or _BARE_URL.match(c) for c in cells)
+
+
+def _is_title(line: str) -> bool:
+    """A line above a blank one is a title, unless it may be a URL with a slip in it."""
+    return not is_aside(line) and not re.search(r":/|www\.", line)
+
+
+def _is_heading(cell: str) -> bool:
+    return len(cell) < 16 and "." not in cell and find_column([cell], _URL_HEADINGS) is not None
 
 
 def _only_url(cells: list[str]) -> str | InputError:
-    filled = [cell.strip(" <>") for cell in cells if cell.strip()]
-    urls = [cell for cell in filled if "://" in cell[:8]] or list(filter(_URL_START.match, filled))
+    """The URL in a row that has no heading to say where it is."""
+    filled = [cell for cell in (cell.strip().strip("<>") for cell in cells) if cell]
+    urls = list(filter(_SCHEME.match, filled)) or list(filter(_BARE_URL.match, filled))
     if len(urls) > 1:
-        return InputError("it has several URLs: name the column of seeds 'url'")
-    return (urls or filled)[0]
+        return InputError("it has several URLs: give each a line, or head one column 'url'")
+    url = next(iter(urls or filled), "")
+    if " " in url and _has_url(url.partition(" ")[0]):
+        return InputError("its URL has a space: write %20, or put # before a remark")
+    return url

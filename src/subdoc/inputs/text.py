@@ -2,24 +2,54 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
+from contextlib import nullcontext
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
 from subdoc.errors import InputError
 
+SEPARATORS = "\t;,|"
+MAX_BYTES = 100_000_000
+
+# A spreadsheet's #N/A or #REF!, or a rank such as #1, begins a row and not a comment.
+_COMMENT = re.compile(
+    rf"""[ \t\ufeff]*"?(?:#(?!N/A|NAME\?|[A-Z/0]+!|\d+"?[{SEPARATORS}])|```|//(?:\s|$))"""
+)
+_EMPTY = re.compile(rf"""[\s\ufeff"{SEPARATORS}]*""")
+
 
 def read_lines(path: Path) -> list[str]:
     """Lines with their ends. `-` is standard input."""
     try:
-        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-        if data.startswith(b"\x1f\x8b"):
-            data = gzip.decompress(data)
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if data.startswith(b"\x1f\x8b") and len(data) <= MAX_BYTES:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-    text = html_to_unicode(None, data)[1]
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB: split it")
+    text = html_to_unicode("text/plain; charset=utf-8", data)[1]
     if "\0" in text:
         raise InputError(f"{path} is not a text file: save it as CSV or plain text, in UTF-8")
     return io.StringIO(text, newline=None).readlines()
+
+
+def is_comment(line: str) -> bool:
+    """A Markdown fence counts as one."""
+    return bool(_COMMENT.match(line))
+
+
+def is_aside(line: str) -> bool:
+    """Whether a line is blank, a row of empty cells or a comment."""
+    return is_comment(line) or bool(_EMPTY.fullmatch(line))
+
+
+def find_column(headings: list[str], wanted: tuple[str, ...]) -> int | None:
+    """The place of the first of the `wanted` names, whatever its case and punctuation."""
+    names = [re.sub(r"[\W_]", "", heading).lower() for heading in headings]
+    return next((names.index(name) for name in wanted if name in names), None)

@@ -1,0 +1,87 @@
+from datetime import date
+
+import pytest
+
+import subdoc
+from tests.support.pages import URL, A, B, C
+
+EDITED = B.replace("free of charge", "free of any charge")
+
+
+def changes(db, **options):
+    return [
+        (c.change, c.old_text, c.new_text, c.changed_after.year, c.changed_by.year)
+        for c in subdoc.changes(db=db, **options)
+    ]
+
+
+def test_each_kind_of_change_has_its_wordings_and_window(db, ingest):
+    ingest(
+        db, {2001: [A], 2002: [A, B], 2003: [A, EDITED], 2004: [A], 2005: [A, EDITED], 2006: 410}
+    )
+    assert changes(db) == [
+        ("added", None, B, 2001, 2002),
+        ("edited", B, EDITED, 2002, 2003),
+        ("removed", EDITED, None, 2003, 2004),
+        ("restored", None, EDITED, 2004, 2005),
+        ("gone", None, None, 2005, 2006),
+    ]
+
+
+def test_a_move_is_no_change_and_a_short_sentence_is_one(sqlite, ingest):
+    short = "We do not sell your data."
+    ingest(sqlite, {2004: [A, B, C, short], 2006: [C, A, B, short], 2008: [C, A, B]})
+    assert changes(sqlite) == [("removed", short, None, 2006, 2008)]
+
+
+def test_counters_are_left_out_unless_asked_for(db, ingest):
+    ingest(db, {when: [A, f"You are visitor number {when}1."] for when in (2004, 2005, 2006)})
+    assert changes(db) == []
+    assert [change[0] for change in changes(db, ticking=True)] == ["edited", "edited"]
+
+
+def test_since_a_date_keeps_what_was_first_seen_from_that_day_on(db, ingest):
+    ingest(db, {2004: [A], 2006: [A, B], 2008: [A, B, C]})
+    for since, texts in [
+        ("2006-06-01", [B, C]),
+        (date(2006, 6, 2), [C]),
+        ("2006-06-01T12:00:01Z", [C]),
+        ("20080602", []),
+    ]:
+        assert [change[2] for change in changes(db, since=since)] == texts
+
+
+def test_since_a_run_goes_by_when_a_change_was_learned(db, ingest):
+    ingest(db, {2004: [A], 2006: [A, B]})
+    assert changes(db, since="last-run") == []  # A first dating is no change.
+    second = ingest(db, {2008: [A, B, C]}).run_id
+    assert changes(db, since="last-run") == [("added", None, C, 2006, 2008)]
+    late = ingest(db, {2002: [EDITED.upper()[::-1], A]}).run_id
+    assert [change[0] for change in changes(db, since="last-run")] == ["removed"]
+    assert changes(db, since=late) == changes(db, since="last-run")
+    assert [change[0] for change in changes(db, since=str(second))] == ["removed", "added"]
+    assert changes(db, since=late + 1) == []
+
+
+@pytest.mark.parametrize(
+    ("since", "problem"),
+    [("2009", "no run 2009"), (-1, "no run -1"), ("", "last-run"), ("May", "last-run")],
+)
+def test_a_since_that_names_nothing_is_refused(sqlite, ingest, since, problem):
+    ingest(sqlite, {2004: [A]})
+    with pytest.raises(subdoc.InputError, match=problem):
+        subdoc.changes(db=sqlite, since=since)
+
+
+def test_the_table_groups_changes_by_page_and_window(sqlite, ingest, capsys, monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)
+    ingest(sqlite, {2004: [A, B], 2006: [A, EDITED], 2008: 404})
+    subdoc.changes(db=sqlite).write()
+    assert capsys.readouterr().out.splitlines() == [
+        URL,
+        "  Between 2004-06-01 12:00 and 2006-06-01 12:00 UTC",
+        f"    edited   - {B}",
+        f"             + {EDITED}",
+        "  Between 2006-06-01 12:00 and 2008-06-01 12:00 UTC",
+        "    gone       The page is no longer there.",
+    ]

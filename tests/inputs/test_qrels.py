@@ -1,0 +1,52 @@
+import gzip
+from pathlib import Path
+
+import pytest
+
+from subdoc.errors import InputError
+from subdoc.inputs.qrels import read_relevant
+from tests.support.outside import shared
+
+A, B, C = (f"clueweb12-0000tw-00-0000{number}" for number in range(3))
+
+
+def read(content):
+    Path("qrels").write_text(content, encoding="utf-8")
+    return read_relevant(Path("qrels"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"201 0 {A} 1\n201 0 {B} 0\n202 0 {B} -2\n201 0 {C} 0\n202 0 {C} 3\n",
+        f"\ufeff# judged in May\r\n201  Q0\t{A}  1\r\n\r\n201 0 {B} −2\r\n202 0 {C} 2.0",
+        f"Judgements\n201,0,{A},1\n201,0,{B},0\n#N/A,0,{C},1\n",
+        f'grade;note;"Doc ID";topic\n1;a, b;{A};201\n0;;{B};201\n2;;{C};202\n;;;\n',
+        f"query-id\tcorpus-id\tscore\n201\t{A}\t1\n201\t{B}\t0\n202\t{C}\t1\n",
+        f"201 {A} 1\n201 {B} 0\n202 {C} 1\n",
+    ],
+)
+def test_a_document_is_relevant_if_any_topic_grades_it_above_zero(content):
+    assert read(content) == {A, C}
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        (f"201 0 {A} 1\n201 0 {B}\n", "line 2: expected"),
+        (f"201 0 {A} 1\n201 0 1\n", "line 2: expected"),
+        (f"201 0 {A} high\n201 0 {B} 1\n", "line 1: expected"),
+        (f"201 Q0 {A} 1 12.5 bm25\n", "line 1: expected"),
+        (f"201 0 {A} 0\n", "grade over 0"),
+        ("", "grade over 0"),
+    ],
+)
+def test_a_file_that_is_not_all_judgements_is_refused(content, problem):
+    with pytest.raises(InputError, match=problem):
+        read(content)
+
+
+def test_trecs_own_qrels_read_whole():
+    path = shared("data/trec_web/qrels.web.201-250.txt.gz")
+    lines = map(str.split, gzip.decompress(path.read_bytes()).decode().splitlines())
+    assert read_relevant(path) == {document for _, _, document, grade in lines if int(grade) > 0}

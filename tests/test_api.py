@@ -1,0 +1,70 @@
+import inspect
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+import subdoc
+from subdoc.cli.commands import app
+from tests.support.pages import URL, A, B, html, write_warc, year
+
+MANUAL = (Path(__file__).parents[1] / "docs/api.md").read_text("utf-8")
+
+
+def python(script):
+    return subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+
+
+def test_importing_the_package_loads_no_library():
+    loaded = python("import subdoc, sys; print(*sys.modules)").stdout.split()
+    assert {name for name in loaded if name.startswith(("subdoc", "sqlalchemy", "rich"))} == {
+        "subdoc",
+        "subdoc.errors",
+    }
+
+
+@pytest.mark.parametrize("name", subdoc.__all__)
+def test_every_public_name_loads_and_is_documented(name):
+    assert getattr(subdoc, name)
+    assert name in dir(subdoc)
+    assert re.search(rf"`{name}\b", MANUAL)
+
+
+def test_an_unknown_name_is_an_attribute_error():
+    assert not hasattr(subdoc, "blam")
+
+
+def test_each_command_is_one_call_with_the_same_options():
+    from subdoc.demo.tour import demo
+
+    for name, command in get_command(app).commands.items():
+        call = demo if name == "demo" else getattr(subdoc, name)
+        taken = inspect.signature(call).parameters
+        options = {p.name: p for p in command.params if p.name not in ("format", "output")}
+        assert set(options) == set(taken) - {"progress"}, name
+        for option in options.values():
+            if option.default is not None:
+                assert option.default == taken[option.name].default, (name, option.name)
+
+
+@pytest.mark.parametrize("first", ["subdoc.demo", "import subdoc.demo.tour"])
+def test_demo_is_both_a_call_and_a_subpackage(first):
+    script = f"""if True:
+        import subdoc
+        {first}
+        import subdoc.demo.tour as tour
+        tour.demo = lambda folder, progress: print(folder, progress)
+        subdoc.demo("here", progress="shown")"""
+    assert python(script).stdout == "here shown\n"
+
+
+def test_the_manuals_example_runs(capsys):
+    write_warc(Path("site.warc.gz"), [(URL, year(2004), html(A)), (URL, year(2006), html(A, B))])
+    exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], {})
+    assert f"2006-06-01 {B}" in capsys.readouterr().out
+    assert len(Path("dates.csv").read_text().splitlines()) == 3
