@@ -16,6 +16,7 @@ from subdoc.demo.archive import WaybackServer
 from subdoc.errors import InputError, SubdocError
 from subdoc.jobs.reporting import Progress, Summary, no_progress
 
+_MAX_WAIT_SECONDS = 10  # An archive in this process that does not answer never will.
 _OLDEST = "SELECT first_seen, text FROM dated_paragraphs ORDER BY first_seen LIMIT 5"
 
 
@@ -35,7 +36,13 @@ def demo(folder: str | os.PathLike[str] | None = None, *, progress: Progress = n
     db = _new_folder(folder) / "demo.db"
     with WaybackServer(sample.captures()) as archive:
         summary = crawl(
-            sample.PAGES, db=db, archive=archive.url, list_rate=0, fetch_rate=0, progress=progress
+            sample.PAGES,
+            db=db,
+            archive=archive.url,
+            list_rate=0,
+            fetch_rate=0,
+            max_wait=_MAX_WAIT_SECONDS,
+            progress=progress,
         )
     if summary.pending:  # No later run could finish it, since the archive has stopped.
         raise SubdocError(f"the sample archive could not be crawled: {summary.trouble}")
