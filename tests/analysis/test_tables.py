@@ -7,6 +7,7 @@ import pytest
 from rich.cells import cell_len
 
 import subdoc
+from subdoc.analysis import tables
 from subdoc.analysis.sheet import Sheet
 from tests.support.pages import URL, A, B, C
 
@@ -85,17 +86,18 @@ def test_the_words_that_an_edit_changed_stand_out(page, sqlite, on_terminal):
     assert [run.strip() for run in reversed_runs] == ["any"]
 
 
-def test_archived_text_cannot_command_the_terminal(sqlite, ingest, on_terminal):
-    text = f"[bold red]{C}[/] :smile: \x1b[2J\x1b]0;title\x07 \u202e"
-    url = f"{URL}/[link=x]\x1b[2J"
-    ingest(sqlite, {2004: [A], 2006: [A, text]}, url)
-    for rows in (subdoc.export(db=sqlite), subdoc.changes(db=sqlite), subdoc.status(db=sqlite)):
-        for format in ("table", "csv", "jsonl"):
-            shown = COLOUR.sub("", on_terminal(rows, format))
-            assert shown.replace("\n", "").isprintable()
-            assert "[link=x]" in shown
-    shown = on_terminal(subdoc.export(db=sqlite), "table")
-    assert all(part in shown for part in ("[bold red]", ":smile:", r"\x1b[2J"))
+@pytest.mark.parametrize("format", ["table", "csv", "jsonl"])
+def test_no_field_can_command_the_terminal(page, sqlite, on_terminal, format):
+    text = "[bold]a[/]:smile:\x1b[2J\x1b]0;title\x07\x9b\r\u202e"
+    for rows, layout, fields in [
+        (page, tables.paragraphs_table, ["url", "clueweb_id", "text", "evidence"]),
+        (subdoc.changes(db=sqlite), tables.changes_table, ["url", "new_text"]),
+        (subdoc.status(db=sqlite), tables.status_table, ["url", "clueweb_id", "reason"]),
+    ]:
+        row = next(iter(rows))._replace(**dict.fromkeys(fields, text))
+        shown = on_terminal(subdoc.Rows(type(row), [row].__iter__, layout, None), format)
+        assert COLOUR.sub("", shown).replace("\n", "").isprintable()
+        assert shown.count("[bold]a[/]:smile:\\") == len(fields)
 
 
 def test_only_a_plain_web_address_becomes_a_link():

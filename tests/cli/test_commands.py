@@ -14,6 +14,8 @@ from pathlib import Path
 import pytest
 
 import subdoc
+from subdoc.demo import sample
+from subdoc.demo.archive import TEXT, Reply, WaybackServer
 from tests.support.pages import URL, A, B, C, html, write_warc, year
 
 COMMAND = [sys.executable, "-m", "subdoc"]
@@ -51,6 +53,19 @@ def test_the_whole_job_runs_from_the_command_line(db):
     assert rows(blamed) == exported
     assert run("forget", URL, env=env).stderr == "subdoc: run 2: forgot 1 page\n"
     assert not subdoc.export(db=db)
+
+
+def test_blame_fetches_a_page_and_exits_with_3_while_it_may_be_out_of_date():
+    with WaybackServer(sample.captures()) as archive:
+        asked = ["blame", sample.HOME, "--format=jsonl", "--archive", archive.url]
+        asked += ["--list-rate=0", "--fetch-rate=0"]
+        fetched = run(*asked)
+        assert rows(fetched)[0]["evidence"].startswith(archive.url)
+        assert fetched.stderr.startswith("subdoc: run 1: dated 1 page, read ")
+        archive.answer = lambda target: Reply(503, TEXT, b"")
+        troubled = run(*asked, "--max-wait=0")
+    assert (troubled.returncode, troubled.stdout) == (3, fetched.stdout)
+    assert "1 still pending" in troubled.stderr
 
 
 def test_a_bare_date_is_that_day_in_utc_whatever_the_time_zone():

@@ -108,7 +108,7 @@ def blame(
     Raises WorkRemains if too little has been fetched to give any answer.
     """
     url = parse_url(url)
-    if url.endswith("/*"):
+    if url.endswith("*"):
         raise InputError(f"blame shows one page. For every page under {url}, use `subdoc crawl`")
     until = None if at is None else parse_moment(at)
     if min_chars is not None and min_chars < 0:
@@ -153,7 +153,7 @@ def _load(connection: Connection, store: Store, url: str, summary: Summary | Non
 def _still_pending(url: str, summary: Summary | None) -> WorkRemains:
     why = summary.trouble if summary and summary.trouble else "its captures are not all fetched"
     again = "Run it again" if summary else "`subdoc crawl` resumes it"
-    return WorkRemains(f"{url} is still pending: {why}. {again}")
+    return WorkRemains(f"{url} is still pending: {why.rstrip('.')}. {again}")
 
 
 def _answer(

@@ -43,7 +43,7 @@ def start(
 @app.command()
 def demo(
     folder: Annotated[
-        str | None, Argument(metavar="[FOLDER]", help="Where to leave the demo's database.")
+        str | None, Argument(metavar="[FOLDER]", help="Where to make the demo's own folder.")
     ] = None,
 ) -> None:
     """Run the whole job on a made-up archive, offline."""
@@ -125,6 +125,9 @@ def crawl(
         str | None,
         Option(metavar="AGE", help="Also recheck pages last checked this long ago, such as 7d."),
     ] = None,
+    relist: Annotated[
+        bool, Option("--relist", help="List whole histories, to find captures indexed late.")
+    ] = False,
     db: options.Db = None,
     archive: options.Archive = None,
     live: options.Live = False,
@@ -148,6 +151,7 @@ def crawl(
             qrels=qrels,
             at=at,
             refresh=refresh,
+            relist=relist,
             live=live,
             save_now=save_now,
             list_rate=list_rate,

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 import typer
@@ -17,6 +18,9 @@ from subdoc.workers import own_process
 
 def main() -> NoReturn:
     own_process()
+    for name in ("stdout", "stderr"):  # A job may be started with either closed.
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Data is UTF-8 whatever the locale, which under cron is often ASCII.
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
@@ -25,7 +29,7 @@ def main() -> NoReturn:
     log.addHandler(LogLines(logging.WARNING))
     log.propagate = False
     status = run(sys.argv[1:] or ["--help"])
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except OSError:  # Already dealt with. Python would complain of it again as it exits.

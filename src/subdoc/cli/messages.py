@@ -40,6 +40,9 @@ def say(message: str) -> None:
 class LogLines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(record.getMessage())
+        if record.exc_info:  # A fault of ours, which a report will need.
+            for line in logging.Formatter().formatException(record.exc_info).splitlines():
+                say(line)
 
 
 def report(summary: "Summary", verb: str = "dated") -> Status:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from subdoc.errors import InputError
-from subdoc.inputs.text import SEPARATORS, find_column, is_aside, is_comment, read_lines
+from subdoc.inputs.text import SEPARATORS, find_column, is_aside, is_comment, name_of, read_lines
 from subdoc.urls import parse_url
 
 _URL_HEADINGS = (
@@ -57,16 +57,16 @@ def read_seeds(path: Path) -> Iterator[str | InputError]:
     else:
         shape = _find_shape(lines, is_table=bool(_TABLE_NAME.search(path.name)))
         cells = _from_table(lines, shape) if shape.separator else _from_list(lines, shape.start)
-    place = None
+    name, place = name_of(path), None
     for place, cell in cells:
         try:
             if isinstance(cell, InputError):
                 raise cell
             yield parse_url(cell)
         except InputError as error:
-            yield InputError(f"{path}, {place}: {error}")
+            yield InputError(f"{name}, {place}: {error}")
     if place is None:
-        yield InputError(f"{path} has no URL")
+        yield InputError(f"{name} has no URL")
 
 
 def _from_json(lines: list[str]) -> Iterator[Cell]:

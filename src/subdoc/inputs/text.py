@@ -22,6 +22,10 @@ _COMMENT = re.compile(
 _EMPTY = re.compile(rf"""[\s\ufeff"{SEPARATORS}]*""")
 
 
+def name_of(path: Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
 def read_lines(path: Path) -> list[str]:
     """Lines with their ends. `-` is standard input."""
     try:
@@ -32,10 +36,12 @@ def read_lines(path: Path) -> list[str]:
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
     if len(data) > MAX_BYTES:
-        raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB: split it")
+        raise InputError(f"{name_of(path)} is over {MAX_BYTES // 10**6} MB: split it")
     text = html_to_unicode("text/plain; charset=utf-8", data)[1]
     if "\0" in text:
-        raise InputError(f"{path} is not a text file: save it as CSV or plain text, in UTF-8")
+        raise InputError(
+            f"{name_of(path)} is not a text file: save it as CSV or plain text, in UTF-8"
+        )
     return io.StringIO(text, newline=None).readlines()
 
 
