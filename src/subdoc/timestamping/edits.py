@@ -10,12 +10,13 @@ from rapidfuzz.distance import Indel
 from subdoc.timestamping.alignment import Gap
 from subdoc.timestamping.lookalikes import is_same_entry
 from subdoc.timestamping.passages import trace
-from subdoc.timestamping.wording import Words, comparable, numbers, without_figures
+from subdoc.timestamping.wording import Wordings, Words, comparable, numbers, without_figures
 
 # The largest word distance at which a block counts as edited. The more its place on the page
 # vouches for it, the less its words have to.
 _MOVED, _IN_GAP, _IN_SLOT = 0.4, 0.5, 0.65
-_RETOUCHED = 80  # Similarity by characters that settles a lone change at once.
+# The similarity by characters that settles a lone change at once, and one in a run of changes.
+_RETOUCHED, _BARELY_TOUCHED = 80, 94
 _MIN_WORDS = 4  # Fewer words match by chance, so only their place can link them.
 _SEARCH_RADIUS = 150  # Changed blocks compared on either side, which keeps time linear.
 _PASSAGE = 20  # An edit of more characters may have moved a passage.
@@ -38,6 +39,7 @@ class Edits:
         gone: dict[int, Gap],
         fresh: dict[int, Gap],
         words: Words,
+        wordings: Wordings,
         *,
         adjacent: bool,
     ) -> None:
@@ -47,9 +49,11 @@ class Edits:
         self.merged: set[int] = set()  # Old blocks whose text lives on inside another.
         self.gone, self.fresh = gone, fresh
         self._old, self._new, self._words, self._adjacent = old, new, words, adjacent
+        self._wordings, self._key = wordings, wordings.key
         self._lookalikes: set[int] = set()
 
-        self._link_retouched()
+        if adjacent:
+            self._link_retouched()
         if gone and fresh:
             self._link_similar()
         self._follow_passages()
@@ -72,34 +76,49 @@ class Edits:
         if i is not None:
             others |= self._around(i, reach)
         for own in (old, *map(self._old.__getitem__, parts)):
-            others.pop(own, None)
+            others.pop(self._wordings[own], None)
         return is_same_entry(
-            old, new, list(others), self._words, in_place=in_place, adjacent=self._adjacent
+            old, new, list(others.values()), self._words, in_place=in_place, adjacent=self._adjacent
         )
 
-    def _around(self, i: int, reach: int) -> dict[str, None]:
+    def _around(self, i: int, reach: int) -> dict[int, str]:
+        """The old entries near `i`, by wording."""
         at = bisect_left(self._entries, i)
-        return dict.fromkeys(
-            map(self._old.__getitem__, self._entries[max(0, at - reach) : at + reach + 1])
-        )
+        texts = list(map(self._old.__getitem__, self._entries[max(0, at - reach) : at + reach + 1]))
+        return dict(zip(map(self._wordings.__getitem__, texts), texts, strict=True))
 
     @cached_property
     def _entries(self) -> list[int]:
         """The old blocks that are long enough to be entries, unlike headings and cells."""
-        return [i for i, text in enumerate(self._old) if len(text) >= _MIN_ENTRY_CHARS]
+        return [i for i, size in enumerate(map(len, self._old)) if size >= _MIN_ENTRY_CHARS]
 
     def _link(self, i: int, j: int) -> None:
         self.edited[j] = i
         del self.gone[i], self.fresh[j]
-        if Indel.distance(self._old[i], self._new[j], score_cutoff=_PASSAGE) > _PASSAGE:
+        old, new = self._key(self._old[i]), self._key(self._new[j])
+        if (
+            abs(len(old) - len(new)) > _PASSAGE
+            or Indel.distance(comparable(old), comparable(new), score_cutoff=_PASSAGE) > _PASSAGE
+        ):
             self.reshaped[j] = i
 
+    def _is_spelled_alike(self, old: str, new: str, similarity: int) -> bool:
+        a, b = comparable(self._key(old)), comparable(self._key(new))
+        return fuzz.ratio(a, b, score_cutoff=similarity) > 0
+
     def _link_retouched(self) -> None:
-        """Most changes are one block slightly altered in place, which needs no search."""
+        """Most changes are blocks slightly altered in place, which need no search."""
         for j, gap in list(self.fresh.items()):
-            if len(gap.old) == 1 == len(gap.new) and (i := gap.old.start) in self.gone:
-                old, new = comparable(self._old[i]), comparable(self._new[j])
-                if self._adjacent and fuzz.ratio(old, new, score_cutoff=_RETOUCHED):
+            if len(gap.old) != len(gap.new):
+                continue
+            if (i := gap.old.start + j - gap.new.start) in self.gone:
+                old, new = self._old[i], self._new[j]
+                if len(gap.new) == 1:
+                    alike = self._is_spelled_alike(old, new, _RETOUCHED)
+                else:  # A whole list may have given way to look-alikes.
+                    close = self._is_spelled_alike(old, new, _BARELY_TOUCHED)
+                    alike = close and numbers(old) == numbers(new)
+                if alike:
                     self._link(i, j)
 
     def _link_similar(self) -> None:
@@ -190,14 +209,14 @@ class Edits:
                     self._link(i, j)
 
     def _fits_slot(self, i: int, j: int) -> bool:
-        old, new = comparable(self._old[i]), comparable(self._new[j])
+        old, new = self._old[i], self._new[j]
         if min(len(self._words[old]), len(self._words[new])) < _MIN_WORDS:
-            alike = fuzz.ratio(without_figures(old), without_figures(new)) >= _RETOUCHED
+            alike = self._is_spelled_alike(without_figures(old), without_figures(new), _RETOUCHED)
         else:
             alike = (
                 self._words.distance(old, new) <= _IN_SLOT
                 or self._words[new].startswith(self._words[old])
                 or self._words[old].startswith(self._words[new])
-                or fuzz.ratio(old, new, score_cutoff=_RETOUCHED) > 0
+                or self._is_spelled_alike(old, new, _RETOUCHED)
             )
         return alike and self.is_same_entry(self._old[i], j, i)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from subdoc.timestamping.alignment import Gap, find_gaps
 from subdoc.timestamping.edits import Edits
 from subdoc.timestamping.removals import Removals
-from subdoc.timestamping.wording import Words, wording_key
+from subdoc.timestamping.wording import Wordings, Words
 
 
 class Change(StrEnum):
@@ -40,21 +40,6 @@ class Lineage:
     merged: bool = False  # It left the page as a block, but its text lives on in another.
 
 
-class _Wordings(dict[str, int]):
-    """Numbers each text, giving texts of the same wording the same number."""
-
-    def __init__(self) -> None:
-        self.key_of: list[str] = []
-        self._numbers: dict[str, int] = {}
-
-    def __missing__(self, text: str) -> int:
-        key = wording_key(text)
-        number = self[text] = self._numbers.setdefault(key, len(self.key_of))
-        if number == len(self.key_of):
-            self.key_of.append(key)
-        return number
-
-
 class Tracker:
     """Links each version's blocks to the version before: exact matches first, then edits."""
 
@@ -65,8 +50,7 @@ class Tracker:
         self._version = -1
         self._texts: list[str] = []
         self._wordings: list[int] = []
-        numbering = _Wordings()
-        self._wording_of, self._key_of = numbering.__getitem__, numbering.key_of
+        self._numbering = Wordings()
         self._words = Words()
         self._holders: dict[int, Lineage] = {}  # Wording: the lineage that took it last.
         self._removed = Removals[Lineage](self._words)
@@ -75,7 +59,7 @@ class Tracker:
     def advance(self, texts: list[str], *, truncated: bool = False, adjacent: bool = True) -> None:
         """Take in the next version. `adjacent` says that no unread capture came before it."""
         self._version += 1
-        wordings = list(map(self._wording_of, texts))
+        wordings = list(map(self._numbering.__getitem__, texts))
         if wordings == self._wordings:
             self._texts = texts
             return
@@ -94,7 +78,7 @@ class Tracker:
 
         step = _Step(texts, wordings, links, gone, fresh)
         self._link_exact(step)
-        if fresh:
+        if fresh and self._version:
             self._link_edits(step, adjacent=adjacent)
         for j in fresh:
             self._begin(step, j, Change.ADDED, self._version)
@@ -136,7 +120,13 @@ class Tracker:
 
     def _link_edits(self, step: "_Step", *, adjacent: bool) -> None:
         edits = Edits(
-            self._texts, step.texts, step.gone, step.fresh, self._words, adjacent=adjacent
+            self._texts,
+            step.texts,
+            step.gone,
+            step.fresh,
+            self._words,
+            self._numbering,
+            adjacent=adjacent,
         )
         for j, i in edits.split.items():
             self._begin(step, j, Change.SPLIT, self.current[i].born)
@@ -145,8 +135,7 @@ class Tracker:
         for i in edits.merged:
             self._end(self.current[i])
             self.current[i].merged = True
-        if self._version:
-            self._link_returns(step, edits)
+        self._link_returns(step, edits)
         for j, i in edits.reshaped.items():
             if len(step.texts[j]) < len(self._texts[i]):
                 self._remember(i)
@@ -154,7 +143,8 @@ class Tracker:
     def _link_returns(self, step: "_Step", edits: Edits) -> None:
         """Link text that left some versions ago, and is back edited, extended or in part."""
         for j in list(step.fresh):
-            text, key = step.texts[j], self._key_of[step.wordings[j]]
+            text = step.texts[j]
+            key = self._numbering.key(text)
             for old in self._removed.candidates(key):
                 if (
                     old.owner.stays[-1].ended is not None
@@ -170,7 +160,8 @@ class Tracker:
                 break
 
     def _remember(self, i: int) -> None:
-        self._removed.add(self._texts[i], self._key_of[self._wordings[i]], self.current[i])
+        text = self._texts[i]
+        self._removed.add(text, self._numbering.key(text), self.current[i])
 
     def _begin(self, step: "_Step", j: int, change: Change, born: int) -> None:
         lineage = Lineage(born, [])

@@ -19,7 +19,7 @@ class Removal(NamedTuple, Generic[Owner]):
     owner: Owner
 
     def begins_or_ends_with(self, key: str) -> bool:
-        """Whether a wording is a passage cut from this one, and not a look-alike's shorter figure."""
+        """Whether a wording is a passage cut from either end of this one."""
         cut = len(self.key) - len(key) >= _END_CHARS
         return cut and (self.key.startswith(key) or self.key.endswith(key))
 

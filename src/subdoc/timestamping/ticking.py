@@ -5,9 +5,12 @@ import re
 from subdoc.timestamping.lineages import Change, Lineage
 from subdoc.timestamping.wording import without_figures
 
+# The word must go with the figure: "we review complaints within 30 days" counts nothing.
 _COUNTS_OR_TIMES = re.compile(
-    r"visit|view|\bhits\b|online|\bago\b|\d:\d\d:\d\d|today is|generated|rendered|served in"
-    r"|(?:last|page) (?:was )?(?:updated?|modified|changed)|\$(?:id|date)\b"
+    r"\d(?:st|nd|rd|th)? (?:\w+ )?(?:visitors?|visits|views|hits|online|ago)\b"
+    r"|\b(?:visit(?:ors?|s|ed)|view(?:s|ed)|accessed|hits|online)(?: (?:number|no|count))?\W+\d"
+    r"|\b(?:generated|rendered|served) (?:in|on|at)\b|\d:\d\d:\d\d|\btoday is\b"
+    r"|\b(?:last|page) (?:was )?(?:updated?|modified|changed)|\$(?:id|date)\b"
 )
 _MAX_CHARS = 300
 _MIN_TICKS = 3

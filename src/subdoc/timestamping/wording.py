@@ -12,6 +12,7 @@ from rapidfuzz.distance import Indel
 
 _QUOTE = "['\"`´«»‘-‟‹›′″]"
 _QUOTES = re.compile(f"{_QUOTE}{_QUOTE}*")  # With `+`, the engine cannot skip to the first one.
+_ASCII_QUOTES = bytes.maketrans(b'"`', b"''")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufeff\ufffd]")
 _HAN, _HIRAGANA, _KATAKANA = "\u3400-\u9fff", "\u3041-\u309f", "\u30a0-\u30ff"
 # Chinese and Japanese have no spaces: each Han character is a word, and so is each run of kana.
@@ -37,12 +38,14 @@ _MAX_COMPARED_CHARS = 20_000
 
 def wording_key(text: str) -> str:
     """What is left of a block when spacing and quote style are set aside."""
-    key = text.replace(" ", "")
-    if not key.isascii():
-        key = _INVISIBLE.sub("", unicodedata.normalize("NFKC", key.replace("´", "'")))
-    elif '"' not in key and "`" not in key and "''" not in key:
-        return key
-    return _QUOTES.sub("'", key)
+    if text.isascii():  # The same key, several times faster.
+        key = text.encode().translate(_ASCII_QUOTES, delete=b" ").decode()
+        return _QUOTES.sub("'", key) if "''" in key else key
+    return _QUOTES.sub("'", _plain(text.replace("´", "'")).replace(" ", ""))
+
+
+def _plain(text: str) -> str:
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
 
 
 def without_figures(text: str) -> str:
@@ -67,6 +70,24 @@ def comparable(text: str) -> str:
     return text if len(text) <= _MAX_COMPARED_CHARS else f"{text[:half]} {text[-half:]}"
 
 
+class Wordings(dict[str, int]):
+    """Numbers each text, giving texts of the same wording the same number."""
+
+    def __init__(self) -> None:
+        self._keys: list[str] = []
+        self._numbers: dict[str, int] = {}
+
+    def __missing__(self, text: str) -> int:
+        key = wording_key(text)
+        number = self[text] = self._numbers.setdefault(key, len(self._keys))
+        if number == len(self._keys):
+            self._keys.append(key)
+        return number
+
+    def key(self, text: str) -> str:
+        return self._keys[self[text]]
+
+
 class Words(dict[str, str]):
     """Maps a text to a string with one letter for each word, so RapidFuzz compares by words.
 
@@ -86,7 +107,7 @@ class Words(dict[str, str]):
         if text.isascii():  # The same words as the pattern finds, several times faster.
             words = text.encode().translate(_ASCII_BREAKS).decode().split()
         else:
-            words = _WORD.findall(unicodedata.normalize("NFKC", text).lower())
+            words = _WORD.findall(_plain(text).lower())
         return "".join(map(self._letter_of, words))
 
     def distance(self, a: str, b: str) -> float:
@@ -98,6 +119,6 @@ class Words(dict[str, str]):
         return self.distance(self.shape(a), self.shape(b))
 
     def phrases(self, text: str) -> set[str]:
-        """The pairs of adjacent words."""
+        """The pairs of adjacent words, from the whole text however long."""
         spelled = self[text] if len(text) <= _MAX_COMPARED_CHARS else self._spell(text)
         return set(map(add, spelled, spelled[1:]))
