@@ -89,7 +89,7 @@ class Pool:
         if self._executor:
             if error_type:  # Every write is a transaction, so a task can be cut short.
                 for process in list((self._executor._processes or {}).values()):
-                    process.kill()
+                    process.terminate()
             self._executor.shutdown(cancel_futures=True)
 
 
@@ -138,6 +138,7 @@ def _start(workers: int) -> ProcessPoolExecutor:
 
 def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     own_process()
     die_with(parent)
 

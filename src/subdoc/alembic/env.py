@@ -1,18 +1,31 @@
 """Run by Alembic: on subdoc's connection, or from the `alembic` command on SUBDOC_DB."""
 
 from contextlib import nullcontext
+from typing import Literal
 
 from alembic import context
 
 from subdoc.alembic import VERSION_TABLE
-from subdoc.db.models import Base
+from subdoc.db.models import Base, Moment
 from subdoc.db.schema import create_views, drop_views
 from subdoc.db.store import Store, locate
+
+
+def render(kind: str, item: object, _: object) -> str | Literal[False]:
+    """A generated migration must not import the models, which will move on."""
+    if kind == "type" and isinstance(item, Moment):
+        return 'sa.DateTime(timezone=True).with_variant(sa.Text(), "sqlite")'
+    return False
+
 
 given = context.config.attributes.get("connection")
 with nullcontext(given) if given else Store(locate(None)).write() as connection:
     context.configure(
-        connection, target_metadata=Base.metadata, version_table=VERSION_TABLE, render_as_batch=True
+        connection,
+        target_metadata=Base.metadata,
+        version_table=VERSION_TABLE,
+        render_as_batch=True,
+        render_item=render,
     )
     # A view would keep its tables from being altered, so migrations never see one.
     if migrating := "destination_rev" in context.get_context().opts:

@@ -15,6 +15,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+_DELTA_LEVEL = 2  # A third faster than the default, and a fifth larger.
 _OWN = Body.page_id == bindparam("page")
 _ALL = select(Body.hash, Body.base_hash, Body.packed).where(_OWN)
 _ONE = _ALL.where(Body.hash == bindparam("hash"))
@@ -53,7 +54,7 @@ def pack_bodies(
         base_hash, base = typical, new.pop(typical)
         rows.append(Packed(base_hash, None, zstd.compress(base)))
     if new:
-        packer = zstd.ZstdCompressor(zstd_dict=_dictionary(base).as_digested_dict)
+        packer = zstd.ZstdCompressor(_DELTA_LEVEL, zstd_dict=_dictionary(base).as_digested_dict)
         rows += [
             Packed(hash_, base_hash, packer.compress(content, packer.FLUSH_FRAME))
             for hash_, content in new.items()
@@ -86,10 +87,10 @@ class Bodies(Mapping[bytes, bytes]):
     def __getitem__(self, hash_: bytes) -> bytes:
         base_hash, packed = self._packed[hash_]
         if base_hash is None:
-            return zstd.decompress(packed)
+            return zstd.ZstdDecompressor().decompress(packed)
         if base_hash not in self._bases:
             self._bases[base_hash] = _dictionary(self[base_hash])
-        return zstd.decompress(packed, self._bases[base_hash])
+        return zstd.ZstdDecompressor(self._bases[base_hash]).decompress(packed)
 
     def __iter__(self) -> Iterator[bytes]:
         return iter(self._packed)

@@ -64,9 +64,9 @@ def check_file(path: Path) -> None:
     try:
         with path.open("rb") as file:
             stream = Stream(file)
+            start = stream.peek(8)
             if is_web_archive(stream) or _members(path) or _is_damaged_archive(stream):
                 return
-            start = stream.peek(8)
     except _UNREADABLE as error:
         cause = getattr(error, "strerror", None) or "it is a zip file that is cut off or corrupt"
         raise InputError(f"{path}: {cause}") from None
@@ -77,11 +77,15 @@ def check_file(path: Path) -> None:
 
 
 def _is_damaged_archive(stream: Stream) -> bool:
-    """Whether only the first gzip member is at fault."""
-    if not stream.damage:
-        return False
-    stream.resume()
-    return is_web_archive(stream)
+    """Whether only the start of a gzipped file is at fault."""
+    for _ in range(3):
+        stream.skip(1 << 20)
+        if not stream.damage:
+            break
+        stream.resume()
+        if is_web_archive(stream):
+            return True
+    return False
 
 
 def split_file(path: Path, size: int) -> Iterator[Part]:

@@ -82,7 +82,8 @@ def _warc_record(stream: Stream, place: Place) -> Record:
         block = stream.read_up_to(_CLUEWEB09_LINE, keep=_MAX_BLOCK_BYTES + 1)
         if len(block) > _MAX_BLOCK_BYTES:
             return Record(place, headers, block[:MAX_HEAD_BYTES], oversized=True)
-        if not stream.peek(1) and (stream.damage or len(block) < length - 100):
+        cut = stream.reaches_end_of_file and len(block) < length - 100
+        if not stream.peek(1) and (stream.damage or cut):
             raise DamagedFile(stream.damage or BREAKS_OFF)
         return Record(place, headers, block)
     # Looking ahead first means that a wrong length costs no record but its own.

@@ -14,6 +14,7 @@ _PADDING = b"\0\r\n"
 _READ_BYTES = 1 << 15
 _PIECE_BYTES = 1 << 20
 _HELD_BYTES = 16  # More than the line ends that follow a record.
+_READS_RESCANNED = 4
 _LONGEST_MATCH = 1 << 13
 
 
@@ -38,6 +39,7 @@ class Stream:
 
     def __init__(self, file: IO[bytes], start: int = 0, end: int | None = None) -> None:
         self.damage: str | None = None
+        self.reaches_end_of_file = end is None
         source = _Source(file, start, end)
         self._pieces = _inflate(source) if source.rest.startswith(_GZIP_MAGIC) else _copy(source)
         self._buffer = bytearray()
@@ -124,12 +126,12 @@ class _Source:
     def offset(self) -> int:
         return self._read_to - len(self.rest)
 
-    def read_more(self) -> bool:
+    def read_more(self) -> bytes:
         left = _READ_BYTES if self._end is None else self._end - self._read_to
         more = self._file.read(min(left, _READ_BYTES))
         self.rest += more
         self._read_to += len(more)
-        return bool(more)
+        return more
 
 
 def _copy(source: _Source) -> Iterator[_Piece]:
@@ -164,11 +166,13 @@ def _inflate_member(source: _Source) -> Iterator[_Piece]:
     member: int | None = source.offset
     inflater = isal_zlib.decompressobj(wbits=31)
     held = b""
+    # Corrupt data can pass for sound well into the next members, so those are looked at again.
+    recent = deque([source.rest[1:]], maxlen=_READS_RESCANNED)
     while True:
         try:
             data = inflater.decompress(source.rest, _PIECE_BYTES)
         except isal_zlib.error:  # type: ignore[misc]  # Its stub types the class as an instance.
-            source.rest = source.rest[1:]
+            source.rest = b"".join(recent)
             yield _Piece(b"", damage=_CORRUPT)
             return
         source.rest = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
@@ -176,10 +180,12 @@ def _inflate_member(source: _Source) -> Iterator[_Piece]:
         if inflater.eof:
             yield _Piece(held, member)
             return
-        if not data and not source.read_more():
-            source.rest = b""
-            yield _Piece(held[:-_HELD_BYTES], member, BREAKS_OFF)
-            return
+        if not data:
+            if not (more := source.read_more()):
+                source.rest = b"".join(recent)
+                yield _Piece(held[:-_HELD_BYTES], member, BREAKS_OFF)
+                return
+            recent.append(more)
         if len(held) > _READ_BYTES:
             yield _Piece(held[:-_HELD_BYTES], member)
             held, member = held[-_HELD_BYTES:], None
