@@ -1,12 +1,13 @@
 """HTML to blocks: the pieces of text between block tags, or two `<br>` in a row."""
 
 import re
-from itertools import chain, filterfalse
+from collections.abc import Iterable
+from itertools import accumulate, chain, filterfalse, groupby, repeat, takewhile
+from operator import sub
 
-from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
-from subdoc.timestamping.limits import NestingGuard, check_paragraph_count
+from subdoc.timestamping.limits import MarkupGuard, check_counts, parse
 
 BLOCK_TAGS = (
     "p", "li", "td", "tr", "div", "dd", "dt", "dl", "ul", "ol", "h1", "h2", "h3", "h4", "h5", "h6",
@@ -20,79 +21,154 @@ HIDDEN_TAGS = [
     "script", "style", "noscript", "template", "title", "iframe", "noframes", "noembed", "textarea",
 ]  # fmt: skip
 
-# Control characters that pass through the parser as text.
+
+def _any_tag(names: Iterable[str]) -> str:
+    """A pattern that branches letter by letter, which `re` matches twice as fast as a list."""
+    branches = [
+        f"[{first}{first.upper()}]{_any_tag(name[1:] for name in group)}" if first else r"[\s/>]"
+        for first, group in groupby(sorted(names), key=lambda name: name[:1])
+    ]
+    return f"(?:{'|'.join(branches)})"
+
+
+# Our marks are control characters that pass through the parser as text. A page's own become spaces.
 _SEGMENT_END, _BLOCK_END, _LINE_END = "\x1d", "\x1e", "\x1f"
-_CELL = f"{_BLOCK_END}<hR><tD "
-# Spelling out both cases lets the regex engine skip on the first letter; IGNORECASE does not.
-_BLOCK_NAMES = re.sub("[a-z]", lambda c: f"[{c[0]}{c[0].upper()}]", "|".join(BLOCK_TAGS))
-_BLOCK_TAG = re.compile(rf"<(?=/?+(?![aA][ >])(?:{_BLOCK_NAMES})[\s/>])", re.A)
-_LINE_BREAK = re.compile(r"<(?=/?br[\s/>])", re.I | re.A)
+_MARK_REFERENCE = re.compile(rb"&#(?:0*+(?:29|30|31)(?!\d)|x0*+1[def](?![\da-f]));?", re.I)
+_CONTROL = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")  # The others are white space.
+
+_CELL = f"{_BLOCK_END}<hR><tD "  # The rule ends any <svg> that was left open.
+_BLOCK_TAG = re.compile(f"<(?=/?+{_any_tag(BLOCK_TAGS)})".encode())
+_LINE_BREAK = re.compile(f"<(?=/?+{_any_tag(['br'])})".encode())
 _BLANK_LINE = re.compile(rf"{_LINE_END}[^\S{_SEGMENT_END}{_BLOCK_END}{_LINE_END}]*+{_LINE_END}")
 # Cuts fall before the commonest block tags, and not in comments or scripts. This is only a good
 # guess: the parser has the last word.
 _SEGMENT = re.compile(
-    r"""(?s).(?:[^<]++
-        | <(?![pPlLdDhHtTsS!])
-        | <!--(?:[^-]++|-(?!->))*+
-        | <script(?:[^<]++|<(?!/script))*+
-        | <(?!(?i:p|li|div|dt|h[1-6]|tr)[ >])
+    rb""".[^<]*+
+    (?: <(?: [^pPlLdDhHtTsSnN!<]
+           | !--(?:[^-]++|-(?!->))*+
+           | (?i:(?:no)?script)(?:[^<]++|<(?!/(?i:(?:no)?script)))*+
+           | (?!(?i:p|li|div|dt|h[1-6]|t[rd])[\s>])
+         ) [^<]*+
     )*+""",
-    re.X | re.A,
+    re.X | re.S,
 )
-_MAX_REMEMBERED_CHARS = 30_000_000
+# Ends the tag, comment or hidden element in which a body broke off, and adds to the open block.
+_BREAK_OFF = "x\"'>-->" + "".join(f"</{tag}>" for tag in HIDDEN_TAGS) + "x"
+_SEGMENTS_AT_ONCE = 10_000
+_MAX_REMEMBERED_BYTES = 30_000_000
 
 
 def decode(body: bytes, content_type: str | None) -> str:
-    """The page's markup, less any toolbar that the Wayback Machine added."""
-    html = html_to_unicode(content_type, body)[1]
-    before, toolbar, rest = html.partition("<!-- BEGIN WAYBACK TOOLBAR INSERT -->")
-    return before + rest.partition("<!-- END WAYBACK TOOLBAR INSERT -->")[2] if toolbar else html
+    """The page's markup, less any toolbar that an archive added."""
+    return _without_banners(_without_toolbars(html_to_unicode(content_type, body)[1]))
+
+
+def _without_toolbars(html: str) -> str:
+    # A page that was restored from the archive, and then archived again, has two.
+    page, *inserts = html.split("<!-- BEGIN WAYBACK TOOLBAR INSERT -->")
+    ends = (insert.rpartition("<!-- END WAYBACK TOOLBAR INSERT -->") for insert in inserts)
+    return "".join([page, *(after for _, _, after in ends)])
+
+
+def _without_banners(html: str) -> str:
+    """Remove a toolbar that has lost its comments, and the banner of OpenWayback and Archive-It."""
+    if '<div id="wm-' not in html:
+        return html
+    kept, start, depth = [], 0, 0
+    for tag in re.finditer(r'</div|<div( id="wm-(?:ipp|disclaim))?', html, re.I):
+        if depth:
+            depth += -1 if tag[0][1] == "/" else 1
+            start = tag.start()
+        elif tag[1]:
+            kept.append(html[start : tag.start()])
+            depth = 1
+    return "".join(kept if depth else [*kept, html[start:]])
 
 
 class Splitter:
     """Splits the versions of one page, parsing the markup that they share only once."""
 
     def __init__(self) -> None:
-        self._blocks_of: dict[str, list[str]] = {}
-        self._remembered_chars = 0
-        self._guard = NestingGuard()
+        self._blocks_of: dict[bytes, list[str]] = {}
+        self._remembered_bytes = 0
+        self._segments: list[bytes] = []  # Of the last version.
+        self._guard = MarkupGuard()
 
-    def split(self, html: str) -> list[str]:
+    def split(self, html: str, *, truncated: bool = False) -> list[str]:
         """Raises CaptureRefused for markup past the limits."""
-        if self._remembered_chars > _MAX_REMEMBERED_CHARS:
-            self._blocks_of, self._remembered_chars = {}, 0
-        segments = _SEGMENT.findall(html)
+        if truncated:  # Half a block would pass for an edit. Keep it only if it is all there is.
+            return self.split(html + _BREAK_OFF)[:-1] or self.split(html)
+        if self._remembered_bytes > _MAX_REMEMBERED_BYTES:
+            self._blocks_of, self._remembered_bytes = {}, 0
+        markup = html.encode(errors="ignore")
+        segments = self._segments = _cut(markup, self._segments)
         unseen = list(filterfalse(self._blocks_of.__contains__, segments))
-        markup = _SEGMENT_END.join([*unseen, ""])
-        self._guard.check(html, unseen=markup)
-        *texts, rest = _marked_text(markup).split(_SEGMENT_END)
-        if len(texts) == len(unseen) and not rest:
-            self._blocks_of.update(zip(unseen, map(_blocks, texts), strict=True))
-            self._remembered_chars += len(markup)
+        self._guard.check(markup, unseen=b"".join(unseen))
+        if self._learn(unseen):
             blocks = list(chain.from_iterable(map(self._blocks_of.__getitem__, segments)))
-        else:  # A cut fell in an attribute or a hidden element, so the segments do not stand alone.
+        else:
             blocks = split(html)
-        check_paragraph_count(blocks)
+        check_counts(blocks)
         return blocks
+
+    def _learn(self, segments: list[bytes]) -> bool:
+        """Fails if a cut fell in an attribute, a hidden element or <xmp>, where tags are text."""
+        found: list[str] = []
+        for start in range(0, len(segments), _SEGMENTS_AT_ONCE):
+            check_counts(found)  # A page that is far past a limit is not read to its end.
+            batch = segments[start : start + _SEGMENTS_AT_ONCE]
+            text = _marked_text([*batch, b"<p>"])
+            *texts, _ = text.split(_SEGMENT_END)
+            if len(texts) != len(batch) or _CELL in text:
+                return False
+            blocks = list(map(_blocks, texts))
+            found += chain.from_iterable(blocks)
+            self._blocks_of.update(zip(batch, blocks, strict=True))
+            self._remembered_bytes += sum(map(len, batch))
+        return True
+
+
+def _cut(markup: bytes, last: list[bytes]) -> list[bytes]:
+    """Cut markup into segments. Those that begin and end the last version too need no search."""
+    starts = accumulate(map(len, last), initial=0)
+    shared = sum(takewhile(bool, map(markup.startswith, last, starts)))
+    head = last[: max(0, shared - 1)]  # The last one shared may have grown.
+    start = sum(map(len, head))
+    backwards = last[: len(head) : -1]
+    ends = accumulate(map(len, backwards), sub, initial=len(markup))
+    shared = sum(takewhile(bool, map(markup.endswith, backwards, repeat(start), ends)))
+    tail = last[len(last) - shared :]
+    return head + _SEGMENT.findall(markup, start, len(markup) - sum(map(len, tail))) + tail
 
 
 def split(html: str) -> list[str]:
     """The blocks of markup that is known to be within the limits."""
-    return _blocks(_marked_text(html))
+    text = _marked_text([html.encode(errors="ignore")])
+    return _blocks(text.replace(_CELL, "<"))
 
 
-def _marked_text(html: str) -> str:
-    """The visible text, with a mark at each block tag and line break.
+def _marked_text(segments: list[bytes]) -> str:
+    """The visible text, with a mark between segments and at each block tag and line break.
 
     Every block tag becomes a cell of one table row. The parser then closes whatever each block
     left open, so a block reads the same wherever it stands.
     """
-    row = _LINE_BREAK.sub(f"{_LINE_END}<", _BLOCK_TAG.sub(_CELL, html))
-    tree = LexborHTMLParser(f"<table><td>{row}", scripting=True)
+    row = b"\x1d".join([segment.replace(b"\x1d", b" ") for segment in segments])
+    row = _MARK_REFERENCE.sub(b" ", row.replace(b"\x1e", b" ").replace(b"\x1f", b" "))
+    row = _LINE_BREAK.sub(b"\x1f<", _BLOCK_TAG.sub(_CELL.encode(), row))
+    tree = parse(b"<table><td>" + row)
     tree.strip_tags(HIDDEN_TAGS)
-    text = tree.text().replace(_CELL, "<")  # In <xmp>, tags are text.
-    return _BLANK_LINE.sub(_BLOCK_END, text)
+    return _BLANK_LINE.sub(_BLOCK_END, tree.text())
 
 
 def _blocks(marked_text: str) -> list[str]:
-    return [" ".join(words) for words in map(str.split, marked_text.split(_BLOCK_END)) if words]
+    pieces = filter(None, map(str.strip, marked_text.split(_BLOCK_END)))
+    return list(filter(None, map(_collapse, pieces)))
+
+
+def _collapse(piece: str) -> str:
+    """Single spaces and no control characters. Most text needs only its lines joined."""
+    text = " ".join(map(str.strip, piece.splitlines()))
+    if "  " in text or not text.isprintable():
+        return " ".join(_CONTROL.sub("", text).split())
+    return text

@@ -2,6 +2,9 @@
 
 import re
 from enum import StrEnum
+from functools import cache
+
+from subdoc.timestamping.limits import MIN_CHARS
 
 
 class Flaw(StrEnum):
@@ -21,60 +24,201 @@ class Flaw(StrEnum):
     STAND_IN = "a brief stand-in for the page"
 
 
-_PHRASES = {
-    Flaw.FOR_SALE: r"""
-        domain(?:[ ]name)?(?:[ ]\S+)?[ ](?:is|may[ ]be|might[ ]be)[ ](?:\w+[ ]){0,2}for[ ](?:sale|purchase)
-        | \w\.[a-z]{2,12}[ ](?:is|may[ ]be)[ ]for[ ]sale | domain[ ]for[ ]sale
-        | (?:buy|purchase|bid[ ]on|inquire[ ]about|offer[ ]on)[ ]this[ ]domain
-        | (?:domain|page)(?:[ ]name)?[ ](?:is|has[ ]been)[ ](?:\w+[ ])?parked | parked[ ]free
-        | domain(?:[ ]name|[ ]registration)?(?:[ ]\S+)?[ ]has[ ]expired
-        | domain[ ].{0,40}(?:zum[ ]verkauf|kaufen|erwerben) | domaine[ ].{0,40}(?:à[ ]vendre|en[ ]vente)
-        | dominio[ ].{0,40}(?:en|a[ ]la|in)[ ]ven(?:ta|dita) | домен[ ].{0,30}прода[её]тся
-        | 域名.{0,12}(?:出售|转让) | ドメイン.{0,20}(?:販売中|売り出し|購入)""",
-    Flaw.CHALLENGE: r"""
-        checking[ ](?:your[ ]browser|if[ ]the[ ]site[ ]connection) | ^just[ ]a[ ]moment\W*$
-        | (?:verify|verifying|confirm|prove|make[ ]sure)[ ](?:that[ ])?you(?:[ ]are|.re)[ ]
-          (?:a[ ]human|human|not[ ]a[ ](?:ro)?bot)
-        | are[ ]you[ ]a[ ](?:robot|human) | complete[ ]the[ ](?:security[ ]check|captcha)
-        | ^attention[ ]required | ddos[ ]protection[ ]by | unusual[ ]traffic[ ]from
-        | ^access[ ](?:to[ ]this[ ]page[ ]has[ ]been[ ])?denied | you[ ]have[ ]been[ ]blocked
-        | incapsula[ ]incident | pardon[ ]our[ ]interruption | requested[ ]url[ ]was[ ]rejected
-        | enable[ ]javascript[ ]and[ ]cookies | ^(?:429[ ])?too[ ]many[ ]requests
-        | performing[ ]security[ ]verification""",
-    Flaw.ARCHIVE_PAGE: r"""
-        excluded[ ]from[ ]the[ ]wayback[ ]machine | wayback[ ]machine[ ](?:has[ ]not|doesn.t[ ]have)
-        | got[ ]an[ ]http[ ]\d{3}[ ]response[ ]at[ ]crawl[ ]time | ^pywb[ ]error
-        | internet[ ]archive[ ]services[ ]are[ ]temporarily[ ]offline""",
-    Flaw.OUTAGE: r"""
-        (?:down|closed|offline|unavailable)[ ](?:for|due[ ]to)[ ](?:\w+[ ]){0,2}maintenance
-        | (?:under|undergoing|performing|carrying[ ]out|doing)[ ](?:\w+[ ]){0,2}maintenance
-        | maintenance[ ]mode | ^(?:we(?:.ll|[ ]will)[ ])?(?:be[ ])?(?:right[ ]back|back[ ](?:soon|shortly))
-        | (?:site|service|server|page)[ ](?:is[ ])?(?:temporarily|currently)[ ](?:unavailable|offline|down)
-        | ^(?:5\d\d\W+)?(?:service[ ]unavailable|internal[ ]server[ ]error|bad[ ]gateway)
-        | gateway[ ]time-?out | technical[ ]difficulties | please[ ]try[ ]again[ ]later
-        | error[ ]establishing[ ]a[ ]database | (?:not|unable[ ]to|can.t)[ ]connect[ ]to[ ](?:\w+[ ]){0,2}(?:database|mysql)
-        | account[ ](?:has[ ]been[ ])?suspended | bandwidth[ ]limit[ ]exceeded
-        | ^welcome[ ]to[ ]nginx | ^it[ ]works!$
-        | wartungsarbeiten | (?:en|de)[ ]maintenance\b | en[ ]mantenimiento | in[ ]manutenzione
-        | технические[ ]работы | メンテナンス中 | 维护中""",
-    Flaw.NOT_FOUND: r"""
-        ^\W*(?:error\W*)?404\b(?:\W*$|.{0,20}(?:found|error)) | ^(?:\w+\W+)?(?:page|file)[ ]not[ ]found
-        | ^not[ ]found$
-        | page[ ](?:you[ ].{0,25})?(?:could[ ]not|couldn.t|cannot|can.t)[ ]be[ ]found
-        | seite[ ]nicht[ ]gefunden | page[ ](?:introuvable|non[ ]trouvée) | página[ ]no[ ]encontrada
-        | страница[ ]не[ ]найдена | ページが見つかりません""",
-    Flaw.SCRIPT_SHELL: r"""
-        (?:enable|turn[ ]on|activate|requires?|needs?|without)[ ]javascript
-        | javascript[ ](?:is[ ]|must[ ]be[ ])(?:required|disabled|enabled|not[ ])
-        | ^(?:loading|please[ ]wait|redirecting)(?:\W*$|\W+\w+\W+\w*\W*$)""",
+# A notice says its piece outright, and about the site, while a real page mentions it in passing or
+# about something else. So each line is a pattern for how a sentence begins, in lower case.
+_LEAD_IN = (
+    r"\W*+(?:(?:(?:we(?:'re| are) |i'm )?(?:so |very )?sorry|o+ps|whoops|uh.oh|hm+|unfortunately"
+    r"|(?:we )?apologi[sz]es?|(?:http )?error|fatal error|warning|notice|[45]\d\d|please|but"
+    r"|(?:it )?(?:looks like|seems|appears)(?: that)?)\W++){0,4}"
+)
+# Words in capitals stand for these. IS, HUMAN and END bring their own space, if they need one.
+_TERMS = {
+    "SITE": r"(?:(?:the|this|our) )?(?:[\w'-]+ ){0,2}"
+    r"(?:(?:web ?)?site|server|page|forums?|board|blog|wiki|portal|database|online \w+|HOST)"
+    r"|(?:(?:the|this|our) )?(?:service|system|application|app|store|shop)",
+    "DOMAIN": r"(?:(?:the|this) )?(?:\w+ )?domain(?: name)?(?: \S+)?|HOST",
+    "HOST": r"[\w-]{1,63}(?:\.[\w-]{2,63}){1,4}",
+    "IS": r"(?: is| are|'s|'re| has been| was| will be)?"
+    r"(?: (?:currently|temporarily|briefly|now|presently|still)){0,2}",
+    "UPKEEP": r"(?:\w+ ){0,3}(?:maintenance|upgrades?|updates)"
+    r"(?: work)?(?:$|[^\w ]| (?:and|but|so|which|until|from|between|right|now|today|tonight)\b"
+    r"| (?:on|of|to|at|for|in) (?:\w+ ){0,3}(?:(?:web)?site|server|system|database|moment|time"
+    r"|service|improve|progress))",
+    "PAGE": r"(?:(?:the|this|that) )?(?:requested )?"
+    r"(?:(?:web ?)?page|url|file|document|article|post|content|resource)"
+    r"(?: (?:that )?you.{0,35}?| requested| [/\"']\S+)?",
+    "CANNOT": r"(?:can ?not|can't|could ?not|couldn't|unable to|failed to)",
+    "HUMAN": r"(?: are|'re) (?:(?:a )?human|a (?:real )?person|not a (?:ro)?bot)",
+    "END": r"\W*$",
 }
-_PATTERNS = {flaw: re.compile(phrases, re.X) for flaw, phrases in _PHRASES.items()}
-_MAX_NOTICE_CHARS = 400
+# The first kind to appear names the notice: a challenge, for one, also asks for JavaScript.
+_PHRASES = {
+    Flaw.ARCHIVE_PAGE: r"""
+        (?:this )?url has been excluded from the wayback
+        (?:the )?wayback machine (?:has not archived|doesn't have|does not have)
+        got an http \d{3} response at crawl time | pywb error | the url \S+ could not be found in
+        (?:the )?internet archive(?:'s)? (?:services|sites) are temporarily offline
+        (?:resource )?not in archive | the resource you requested is not in this archive
+        page cannot be (?:crawled or )?displayed due to robots | robots.txt (?:query )?exclusion END
+        (?:access to|we were unable to get the robots.txt) .{0,200}(?:via robots.txt|this page)
+        this snapshot cannot be displayed | (?:blocked site error|failed connection) END
+        the (?:machine|server) that serves this file is down""",
+    Flaw.FOR_SALE: r"""
+        DOMAIN (?:is|may be|might be) (?:\w+ ){0,2}for (?:sale|purchase)
+        this (?:web ?)?site is for sale END | interested in HOST END | future home of something
+        (?:premium )?domain(?: name)? for sale END | HOST for sale END
+        (?:click here to )?(?:buy|purchase|get|bid on|[ie]nquire about|make an offer on) this domain
+        (?:are you )?interested in (?:buying |purchasing )?this domain | buy HOST END
+        the (?:domain )?owner (?:of \S+ )?is offering (?:it|this domain) for sale
+        (?:DOMAIN|this (?:web ?)?page) IS (?:\w+ )?parked | parked (?:free|domain END)
+        (?:DOMAIN|this domain registration) (?:has |is )?expired
+        this domain(?: name)? (?:was|is|has(?: just)? been) (?:recently )?registered (?:at|with|for)
+        this (?:web ?)?page was generated by the domain owner | HOST is your first and best source
+        what you need, when you need it END | sponsored listings END
+        (?:diese|die) domain .{0,60}(?:zum verkauf|kaufen|erwerben|geparkt)
+        (?:ce|le) (?:nom de )?domaine .{0,60}(?:à vendre|en vente)
+        (?:este|el|questo|il|o) dom[ií]nio .{0,60}(?:en|a la|in|à) ven(?:ta|dita|da)
+        (?:deze |dit )?domein(?:naam)? .{0,60}te koop | (?:ta )?domena .{0,60}na sprzedaż
+        (?:этот )?домен .{0,60}(?:прода[её]тся|припаркован)
+        срок регистрации домена .{0,40}ист[её]к
+        .{0,40}域名.{0,30}(?:出售|转让|已过期)
+        このドメイン.{0,30}(?:販売中|売り出し|購入|有効期限)""",
+    Flaw.CHALLENGE: r"""
+        (?:.{0,40} )?(?:checking|verifying) (?:your browser|(?:if )?the site connection)
+        (?:just a moment|one more step) END | your access to this \w+ has been (?:limited|blocked)
+        (?:.{0,60} )?(?:verify|verifying|confirm|prove|make sure|show us) (?:that )?you HUMAN
+        are you a (?:ro)?bot END | are you (?:a )?human END | making sure you HUMAN
+        complete the (?:security check|captcha) | attention required END | ddos.(?:protection|guard)
+        (?:our systems have|we've|we have) detected unusual (?:traffic|activity)
+        access (?:to this \w+ has been )?denied END | access to this page has been denied
+        you(?: have|'ve) been blocked | you (?:don't|do not) have permission to access
+        forbidden END | incapsula incident | pardon our interruption | request (?:blocked|rejected)
+        the requested url was rejected | enable (?:javascript|js) and (?:cookies|disable)
+        too many requests END | you are being rate limited | rate limit exceeded
+        performing security verification | (?:human|bot) verification END
+        wait while (?:your request is being verified|we verify) | enter the characters you see
+        SITE IS (?:unavailable|not available) in (?:your (?:country|region|location)|most european)
+        (?:bitte )?bestätigen sie, dass sie (?:ein mensch|kein roboter)
+        .{0,40}vous (?:êtes (?:un )?humain|n'êtes pas un robot)
+        .{0,40}что (?:вы не робот|запросы отправляли вы)""",
+    Flaw.OUTAGE: r"""
+        (?:(?:SITE|we) IS )?(?:down|offline|unavailable) (?:for|due to|during) UPKEEP
+        SITE IS closed (?:for|due to) UPKEEP | [\w-]+ IS (?:down|offline) for UPKEEP
+        (?:(?:SITE|we) IS )?(?:under|undergoing|performing|carrying out|doing) UPKEEP
+        we IS (?:upgrading|updating|moving) (?:our|the) (?:(?:web ?)?site|servers?|systems?)
+        SITE is temporarily closed | we IS (?:doing some work|working) on (?:the|our) (?:web ?)?site
+        .{0,250} in /\S+ on line \d+ END | microsoft .{0,60} error '800
+        an (?:unexpected )?error (?:has )?occurred(?: while processing .{0,30})? END
+        (?:briefly|temporarily) unavailable(?: for UPKEEP| END)
+        (?:SITE IS in )?maintenance mode(?: is on)? END
+        (?:(?:web)?site|server|system|scheduled) maintenance(?: in progress)? END
+        (?:we|SITE)(?:'ll| will) be (?:right back|back (?:soon|shortly|online)) | be right back END
+        SITE IS (?:unavailable|offline|off-line|down|too busy|over capacity|overloaded) END
+        SITE (?:is )?(?:temporarily|currently) (?:unavailable|offline|down|unable|not available)
+        (?:internal server error|bad gateway|gateway time-?out|application error|proxy error) END
+        (?:database|sql|runtime|server) error END | server error in '.*' application
+        the (?:web)?(?:server|site) encountered an (?:\w+ ){0,2}error | backend fetch failed
+        there has been a critical error on | something went wrong END | connection timed out END
+        (?:we|SITE) IS (?:experiencing|having) (?:\w+ )?technical (?:difficulties|problems|issues)
+        error establishing a database | too many connections END | mysqli?_p?connect\(
+        (?:.{0,30} )?CANNOT connect to (?:\w+ ){0,2}(?:database|mysql)
+        (?:this )?(?:account|(?:web)?site) (?:has been |is )?suspended END
+        (?:bandwidth|resource) limit (?:exceeded|is reached) | (?:error|message)" ?:
+        welcome to nginx | it works END | apache2? (?:\w+ ){1,2}(?:default|test) page END
+        (?:web server's default page|default web ?site page|test page for the apache)
+        .{0,60}(?:seite|shop|server|wir) .{0,60}wartungsarbeiten | wartungs(?:arbeiten|modus) END
+        .{0,20}site .{0,40}en (?:cours de )?maintenance
+        .{0,20}site .{0,40}(?:temporaire|momentané)ment indisponible
+        .{0,20}(?:sitio|sito|site|página|web|estamos) .{0,40}(?:e[nm]|in) man(?:tenimiento|uten[zç])
+        .{0,20}сайт.{0,40}(?:техническ\w+ (?:работ|обслуж)|временно недоступен)
+        .{0,30}メンテナンス(?:中|を(?:行|実施)) | .{0,10}(?:网站|系统|網站).{0,10}(?:维护|維護)""",
+    Flaw.NOT_FOUND: r"""
+        404(?: error| page)? END | (?:nothing|not) found END | no such page | page missing END
+        PAGE (?:(?:was|is) )?(?:not found|no longer available) | PAGE CANNOT be (?:found|located)
+        PAGE (?:does not|doesn't|no longer) exists? | PAGE (?:might|may) have been (?:re)?moved
+        PAGE (?:has been|was) (?:removed|deleted) END | this page isn't available
+        we CANNOT (?:seem to )?(?:find|locate) (?:(?:the|that|this) (?:\w+ )?page|what you)
+        you are looking for something that isn't here | no posts matched your criteria
+        nothing was found at this location | there isn't a github pages site here
+        .{0,40}seite .{0,40}(?:nicht gefunden|existiert (?:leider )?nicht)
+        .{0,20}page .{0,40}(?:introuvable|non trouvée|n'existe (?:pas|plus))
+        .{0,20}p[aá]gina .{0,30}(?:n(?:o|ão) (?:encontrada|existe)|non trovata|niet gevonden)
+        .{0,30}страница не (?:найдена|существует) | .{0,20}ページ[がは].{0,10}見つかりません
+        .{0,20}页面(?:不存在|未找到)""",
+    Flaw.SCRIPT_SHELL: r"""
+        (?:you (?:need to|must) )?(?:enable|turn on|activate) javascript
+        SITE (?:requires|needs) javascript
+        .{0,60}(?:doesn't|does not|won't) work (?:properly )?without javascript
+        javascript (?:is |must be )?(?:required|disabled|enabled|not \w+)(?: END| (?:to|for|in) )
+        your browser (?:does not|doesn't) support javascript | SITE works best with javascript
+        (?:loading|wait|redirecting|one moment)(?: (?:the )?(?:app|application|page|content))? END
+        (?:loading|one moment)\W+please | you (?:should be|will be|are being) redirected
+        (?:click here )?if you are not (?:automatically )?redirected""",
+}
+# What notices go on to say. Alone it proves nothing, since real announcements say it too.
+_SMALL_TALK = r"""
+    .{0,80}(?:inconvenience|your patience|try again|check back|back (?:soon|shortly|online|up))
+    .{0,80}(?:home ?page|search|site (?:owner|administrator)|webmaster|hosting provider)
+    .{0,80}(?:cloudflare|ray id|captcha|your ip|error (?:code|log)|spell|typed|web server)
+    .{0,80}(?:this domain|your browser|database|username and password)"""
+_SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!^it works!) | [|–—-] |(?<=[。！])")
+_MAX_SENTENCE_CHARS = 300
+_MAX_BLOCK_CHARS = 800
+
+# How much else a notice may say: some to begin with, and more for each further stock phrase.
+_ROOM = {Flaw.FOR_SALE: 600, Flaw.CHALLENGE: 400, Flaw.SCRIPT_SHELL: 80}
+_USUAL_ROOM = 200
+_ROOM_PER_PHRASE = 150
+_MAX_HEADING_CHARS = 20
 
 
 def notice_in(block: str) -> Flaw | None:
-    """The kind of notice that a block reads like, if any."""
-    if len(block) > _MAX_NOTICE_CHARS:
+    """The kind of notice that one of a block's sentences reads like, if any."""
+    if len(block) > _MAX_BLOCK_CHARS:
         return None
-    text = block.lower()
-    return next((flaw for flaw, pattern in _PATTERNS.items() if pattern.search(text)), None)
+    return next(filter(None, map(_kind, _sentences(block))), None)
+
+
+def notice_of(blocks: list[str]) -> Flaw | None:
+    """The kind of notice that these blocks amount to, if they say little else."""
+    kinds: set[Flaw] = set()
+    stock: set[str] = set()
+    in_prose = in_labels = 0
+    for block in blocks:
+        for sentence in _sentences(block):
+            if kind := _kind(sentence):
+                kinds.add(kind)
+            if kind or _pattern(_SMALL_TALK).match(sentence):
+                stock.add(sentence)
+            elif len(block) >= MIN_CHARS:
+                in_prose += len(sentence)
+            else:
+                in_labels += len(sentence)
+    if not (found := next(filter(kinds.__contains__, _PHRASES), None)):
+        return None
+    room = _ROOM.get(found, _USUAL_ROOM)
+    if found in (Flaw.OUTAGE, Flaw.CHALLENGE) and sum(map(len, stock)) <= _MAX_HEADING_CHARS:
+        room = MIN_CHARS  # "Site maintenance" may as well head a page about gardening.
+    elif found is not Flaw.SCRIPT_SHELL:  # Real pages say "Loading" once for each widget.
+        room += _ROOM_PER_PHRASE * (len(stock) - 1)
+    # Labels may be links that the markup does not show to be a menu, so they count for less.
+    return found if in_prose + in_labels / 3 < room else None
+
+
+def _sentences(block: str) -> list[str]:
+    return list(filter(None, _SENTENCE_END.split(block.lower().replace("’", "'"))))
+
+
+def _kind(sentence: str) -> Flaw | None:
+    if len(sentence) > _MAX_SENTENCE_CHARS:
+        return None
+    return next((kind for kind, lines in _PHRASES.items() if _pattern(lines).match(sentence)), None)
+
+
+@cache
+def _pattern(lines: str) -> re.Pattern[str]:
+    pattern = "|".join(re.split(r"\s*\n\s*| \| ", lines.strip()))
+    pattern = re.sub(" (?=IS|HUMAN|END)", "", pattern)
+    for term, meaning in _TERMS.items():
+        pattern = pattern.replace(term, f"(?:{meaning})")
+    return re.compile(f"{_LEAD_IN}(?:{pattern})")

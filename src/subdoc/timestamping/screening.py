@@ -1,32 +1,36 @@
 """Sorts a page's captures into its versions and those that prove nothing.
 
-A capture is judged by itself and by the good captures before it. Later ones have a say only once
-they are good themselves, so nothing after a reference can change which captures count.
+A capture is judged by itself and by the good captures before it. Later ones have a say only if
+they could be the reference, so nothing after a reference can change which captures count.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import filterfalse
 from urllib.parse import urljoin
 
 from subdoc.errors import CaptureRefused
 from subdoc.timestamping.blocks import Splitter, decode
+from subdoc.timestamping.boilerplate import find_boilerplate
 from subdoc.timestamping.captures import Capture, Version
-from subdoc.timestamping.limits import MIN_CHARS
-from subdoc.timestamping.notices import Flaw, notice_in
+from subdoc.timestamping.limits import MIN_CHARS, check_size, parse
+from subdoc.timestamping.notices import Flaw, notice_in, notice_of
 from subdoc.timestamping.wording import wording_key
 from subdoc.urls import page_key, same_page
 
-_MAX_NOTICE_CHARS = 600  # The most prose of its own that a notice has.
 _MAX_SHELL_CHARS = 200
-_MAX_NOTICE_BLOCKS = 300
-_CUT = "\ufdd0"  # A non-character, to find where a truncated body stops.
-_REFRESH = re.compile(
-    r"""<meta\b(?=[^<>]{0,500}\brefresh\b)[^<>]{0,500}?url\s*=\s*['"]?([^'">\s]+)""", re.I
-)
+_MAX_STAND_IN_CHARS = 600
+_MAX_NOTICE_PROSE = 2_000  # Of its own, with any footer.
+_MAX_NOTICE_CHARS = 4_000  # In all, unless the page lost far more than it gained.
+_MAX_NOTICE_BLOCKS = 600
+_MAX_SHARE_KEPT = 0.3  # Of the page's prose, by a notice in the site's template.
+_MAX_REDIRECT_SECONDS = 30
+_REFRESH = re.compile(r"""\s*(\d{0,9})[\d.]*+[;,\s]++(?:url\s*+=\s*+)?['"]?([^'"\s]+)""", re.I)
+# Where a script would put the page.
 _EMPTY_MOUNT = re.compile(
-    r"""<div\s[^<>]{0,200}\bid=['"]?(?:root|app|__next|__nuxt|react-root)\b[^<>]{0,200}>\s*</div"""
-    r"|<app-root\b"
+    rb"""<(?:div\s[^<>]{0,200}?\bid=['"]?(?:root|app|__next|__nuxt|react-root)(?![\w-])|app-root)"""
+    rb"[^<>]{0,200}+>\s*+</"
 )
 
 
@@ -44,75 +48,98 @@ class Screen:
         self.flaws: dict[Capture, str] = {}
         self._bodies = bodies
         self._splitter = Splitter()
-        self._read: dict[tuple[bytes, str | None, bool], tuple[list[str], Flaw | None]] = {}
+        self._read: dict[tuple[bytes | None, str | None, bool], tuple[list[str], str | None]] = {}
         self._whole: list[str] = []  # The blocks of the last good capture that was not cut off.
         self._suspects: list[Version] = []  # Taken for notices, before there was a page to compare.
 
     def add(self, capture: Capture, *, vouched_for: bool = False) -> None:
         """A capture that is `vouched_for` is the page whatever it says, if it has any text."""
-        if flaw := _flaw_in_head(capture):
-            self.flaws[capture] = flaw
-            return
-        try:
-            blocks, flaw = self._split(capture)
-        except CaptureRefused as refusal:
-            self.flaws[capture] = str(refusal)
-            return
+        blocks, flaw = self._blocks(capture)
         version = Version(capture, blocks)
         if vouched_for and blocks:
             flaw = None
-        elif not flaw and (flaw := _notice(blocks, self._whole)) and not self.versions:
+        elif not flaw and (flaw := self._notice(version)) and not self.versions:
             self._suspects.append(version)
         if flaw:
             self.flaws[capture] = flaw
             return
-        self._acquit_suspects(blocks)
-        self._drop_stand_in(blocks)
-        self.versions.append(version)
         if not capture.truncated:
+            self._acquit_suspects(blocks)
+            self._drop_stand_in(blocks)
             self._whole = blocks
+        self._suspects = []
+        self.versions.append(version)
 
-    def _split(self, capture: Capture) -> tuple[list[str], Flaw | None]:
-        if capture.body is None:
-            return [], Flaw.EMPTY
+    def _blocks(self, capture: Capture) -> tuple[list[str], str | None]:
+        """A capture's blocks, and any flaw that shows without looking at the others."""
+        if flaw := _flaw_in_head(capture):
+            return [], flaw
         key = (capture.body, capture.content_type, capture.truncated)
         if key not in self._read:
-            html = decode(self._bodies[capture.body], capture.content_type)
-            if html.startswith("%PDF-") or "\0\0" in html[:512]:
-                return [], Flaw.NOT_HTML
-            blocks = self._splitter.split(html + _CUT if capture.truncated else html)
-            if capture.truncated and blocks and blocks[-1].endswith(_CUT):
-                # Half a block would pass for an edit. Keep it only if it is all there is.
-                blocks = blocks[:-1] or list(filter(None, [blocks[-1][:-1].rstrip()]))
-            self._read[key] = blocks, _flaw_in_markup(html, blocks, capture.url)
+            try:
+                self._read[key] = self._split(capture)
+            except CaptureRefused as refusal:
+                self._read[key] = [], str(refusal)
         return self._read[key]
+
+    def _split(self, capture: Capture) -> tuple[list[str], Flaw | None]:
+        html = self._html(capture)
+        if html.startswith("%PDF-") or ("\0\0" in html[:512] and html.lstrip()[0] != "<"):
+            return [], Flaw.NOT_HTML
+        blocks = self._splitter.split(html, truncated=capture.truncated)
+        return blocks, _flaw_in_markup(html, blocks, capture.url)
+
+    def _html(self, capture: Capture) -> str:
+        body = b"" if capture.body is None else self._bodies[capture.body]
+        check_size(body)
+        return decode(body, capture.content_type)
+
+    def _notice(self, version: Version) -> Flaw | None:
+        """A notice has displaced the page, and says little besides its stock phrases."""
+        capture, blocks = version
+        if len(blocks) > _MAX_NOTICE_BLOCKS:
+            return None
+        known = set(self._whole)
+        own = list(filterfalse(known.__contains__, blocks))
+        written, lost = _chars(_prose(own)), _chars(_prose(known.difference(blocks)))
+        has_shrunk = lost > 2 * written
+        if written > _MAX_NOTICE_PROSE or not (has_shrunk or _chars(blocks) < _MAX_NOTICE_CHARS):
+            return None
+        is_bare = bool(_EMPTY_MOUNT.search(self._bodies[capture.body or b""]))
+        if not is_bare and not any(map(notice_in, own)):
+            return None
+        flags = find_boilerplate(self._html(capture), blocks)
+        content = {block for block, flag in zip(blocks, flags, strict=True) if not flag}
+        kept = _chars(_prose(content & known))
+        if kept > _MAX_SHARE_KEPT * (kept + lost):
+            return None
+        if flaw := notice_of([block for block in own if block in content or notice_in(block)]):
+            return flaw
+        is_shell = is_bare and _chars(content) < MIN_CHARS
+        return Flaw.SCRIPT_SHELL if is_shell else None
 
     def _acquit_suspects(self, blocks: list[str]) -> None:
         """What read like a notice was the page after all, if the page still says the same."""
         for suspect in self._suspects:
-            said = [block for block in suspect.blocks if notice_in(block)]
-            if _share_kept(said, blocks) > 0.5:
+            if _share_kept(list(filter(notice_in, suspect.blocks)), blocks) > 0.5:
                 del self.flaws[suspect.capture]
                 self.versions.append(suspect)
-        self._suspects = []
 
     def _drop_stand_in(self, after: list[str]) -> None:
         """Set aside a few unrelated words that replaced the page until it came back as it was.
 
         This catches the notices whose phrases or language we do not know.
         """
-        if not self.versions or not _is_brief(self.versions[-1].blocks, after):
-            return
-        start = len(self.versions) - 1
+        start = len(self.versions)
         while start > 0 and _is_brief(self.versions[start - 1].blocks, after):
             start -= 1
-        if start == 0:
+        if start in (0, len(self.versions)):
             return
         before, between = self.versions[start - 1].blocks, self.versions[start:]
-        if _share_kept(before, after) >= 0.5 and not any(
-            _share_kept(_prose(before), v.blocks) or _share_kept(_prose(v.blocks), after)
-            for v in between
-        ):
+        if _share_kept(before, after) < 0.5:
+            return
+        said = [block for version in between for block in version.blocks]
+        if not _share_kept(_prose(said), before + after):
             self.flaws.update((version.capture, Flaw.STAND_IN) for version in between)
             del self.versions[start:]
 
@@ -138,49 +165,34 @@ def _redirect(url: str, location: str | None) -> Flaw:
 def _flaw_in_markup(html: str, blocks: list[str], url: str) -> Flaw | None:
     if not _is_under(blocks, _MAX_SHELL_CHARS):
         return None
-    if (refresh := _REFRESH.search(html)) and "<noscript" not in html[: refresh.start()][-200:]:
-        flaw = _redirect(url, refresh[1])
-        if flaw is Flaw.REDIRECT:  # A page may well reload itself.
-            return flaw
-    if not blocks:
-        return Flaw.SCRIPT_SHELL if "<script" in html else Flaw.EMPTY
-    if not _prose(blocks) and _EMPTY_MOUNT.search(html):
-        return Flaw.SCRIPT_SHELL
-    return None
-
-
-def _notice(blocks: list[str], before: list[str]) -> Flaw | None:
-    """A notice has a stock phrase, little prose of its own, and has displaced the page."""
-    if len(blocks) > _MAX_NOTICE_BLOCKS:
+    tree = parse(html)
+    meta = tree.css_first("meta[http-equiv=refresh i]")
+    refresh = _REFRESH.match(meta.attrs.get("content") or "") if meta else None
+    is_prompt = refresh and int(refresh[1] or 0) <= _MAX_REDIRECT_SECONDS
+    if refresh and is_prompt and _redirect(url, refresh[2]) is Flaw.REDIRECT:
+        return Flaw.REDIRECT
+    if blocks:
         return None
-    known = set(before)
-    own = [block for block in blocks if block not in known]
-    if not _is_under(_prose(own), _MAX_NOTICE_CHARS + 400):
-        return None
-    if before and _share_kept(_prose(before) or before, blocks, exactly=True) > 0.7:
-        return None
-    kinds = [notice_in(block) for block in own]
-    rest = _prose([block for block, kind in zip(own, kinds, strict=True) if not kind])
-    # A shell's "please enable JavaScript" also turns up in challenges, which say more.
-    found = min(filter(None, kinds), key=lambda kind: kind is Flaw.SCRIPT_SHELL, default=None)
-    limit = _MAX_NOTICE_CHARS if found in (Flaw.FOR_SALE, Flaw.CHALLENGE) else _MAX_SHELL_CHARS
-    return found if _is_under(rest, limit) else None
+    return Flaw.SCRIPT_SHELL if tree.css_first("script") else Flaw.EMPTY
 
 
-def _prose(blocks: list[str]) -> list[str]:
+def _prose(blocks: Iterable[str]) -> list[str]:
     return [block for block in blocks if len(block) >= MIN_CHARS]
 
 
+def _chars(blocks: Iterable[str]) -> int:
+    return sum(map(len, blocks))
+
+
 def _is_under(blocks: list[str], chars: int) -> bool:
-    return len(blocks) < chars and sum(map(len, blocks)) < chars
+    return len(blocks) < chars and _chars(blocks) < chars
 
 
 def _is_brief(blocks: list[str], page: list[str]) -> bool:
-    return _is_under(blocks, _MAX_NOTICE_CHARS) and 3 * sum(map(len, blocks)) < sum(map(len, page))
+    return _is_under(blocks, _MAX_STAND_IN_CHARS) and 3 * _chars(blocks) < _chars(page)
 
 
-def _share_kept(blocks: list[str], later: list[str], *, exactly: bool = False) -> float:
+def _share_kept(blocks: list[str], later: list[str]) -> float:
     """The share of the text of `blocks` that `later` has too."""
-    key = str if exactly else wording_key
-    kept = set(map(key, later))
-    return sum(len(b) for b in blocks if key(b) in kept) / (sum(map(len, blocks)) or 1)
+    kept = set(map(wording_key, later))
+    return _chars([b for b in blocks if wording_key(b) in kept]) / (_chars(blocks) or 1)
