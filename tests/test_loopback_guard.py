@@ -5,8 +5,6 @@ import sys
 
 import pytest
 
-from tests.support.guard.loopback_only import LeftLoopback
-
 
 @pytest.mark.parametrize(
     "event",
@@ -17,7 +15,7 @@ from tests.support.guard.loopback_only import LeftLoopback
     ],
 )
 def test_other_addresses_are_refused(event):
-    with pytest.raises(LeftLoopback):
+    with pytest.raises(OSError, match="only loopback"):
         sys.audit(*event)
 
 

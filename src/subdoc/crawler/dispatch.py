@@ -40,7 +40,7 @@ class Dispatcher:
             async with asyncio.timeout(crawl.job.max_time):
                 await self._work()
         except TimeoutError:
-            crawl.summary.trouble = f"the {crawl.job.max_time:g} s that it was given are over"
+            crawl.summary.trouble = f"the {crawl.job.max_time:g} s of --max-time are over"
         causes = (crawl.client.gate(archive.url).given_up for archive in crawl.archives.values())
         crawl.summary.trouble = next(filter(None, causes), crawl.summary.trouble)
 

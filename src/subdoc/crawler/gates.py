@@ -102,14 +102,14 @@ class Gate:
         await self._ledger.write(pacing.pause, self._key, shared)
 
     def give_up(self, cause: str) -> ArchiveTrouble:
-        waited = f"for longer than the {self._job.max_wait:g} s that it was given"
-        self.given_up = self.given_up or f"{self.origin} is in trouble {waited}: {cause}"
+        limit = f"the {self._job.max_wait:g} s of --max-wait"
+        self.given_up = self.given_up or f"trouble at {self.origin} outlasts {limit} ({cause})"
         return ArchiveTrouble(self.given_up)
 
     async def _sit_out_pause(self) -> None:
         while not self.given_up and (seconds := self._paused_until - monotonic()) > 0:
             if seconds > self.patience.left:
-                raise self.give_up("it asks for a pause (HTTP 429)")
+                raise self.give_up("it asks for a pause")
             started = monotonic()
             await asyncio.sleep(seconds)
             self.patience.stall(since=started)

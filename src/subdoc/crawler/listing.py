@@ -45,7 +45,7 @@ class Lister:
     async def discover(self, prefix: prefixes.WaitingPrefix, seeder: Seeder) -> None:
         """Seed every archived page under a prefix."""
         crawl = self._crawl
-        query = Query(prefix.url.removesuffix("*"), prefix=True, pages_only=True)
+        query = Query(prefix.url.rstrip("*/"), prefix=True, pages_only=True)
         seen: set[str] = set()
         try:
             async for rows in self._archive.list_captures(self._ask, query):

@@ -3,12 +3,19 @@
 from contextlib import suppress
 
 from scrapy import Request
-from scrapy.exceptions import DownloadCancelledError, DownloadTimeoutError, IgnoreRequest
+from scrapy.exceptions import (
+    DownloadCancelledError,
+    DownloadConnectionRefusedError,
+    DownloadFailedError,
+    DownloadTimeoutError,
+    IgnoreRequest,
+)
 from scrapy.http import Response
 
 from subdoc.crawler.gates import Gate, Lane
 from subdoc.errors import ArchiveTrouble, CaptureRefused, SubdocError
 from subdoc.times import now, parse_http_date
+from subdoc.urls import is_private
 from subdoc.warc.http import TOO_LARGE
 
 
@@ -30,6 +37,8 @@ class Confinement:
     def process_request(self, request: Request) -> None:
         if "may_ask" not in request.meta or not request.meta["may_ask"](request.url):
             raise IgnoreRequest(f"{request.url} is outside the archive")
+        if is_private(request.url):  # A proxy has another loopback, and is not to hear of ours.
+            request.meta["proxy"] = None
 
 
 class Pacing:
@@ -57,6 +66,10 @@ class Trouble:
             return
         if isinstance(exception, DownloadTimeoutError):
             raise TimedOut("no reply in time")
+        if isinstance(exception, DownloadConnectionRefusedError):
+            raise ArchiveTrouble("connection refused")
+        if isinstance(exception, DownloadFailedError):
+            raise ArchiveTrouble("the connection failed")
         if isinstance(exception, DownloadCancelledError):  # Scrapy's word for a reply too large.
             raise CaptureRefused(TOO_LARGE)
         raise ArchiveTrouble(" ".join(str(exception).split())[:200] or type(exception).__name__)

@@ -1,0 +1,1 @@
+"""Without this file, the `tests` package that waybackpy installs would shadow ours."""

@@ -1,0 +1,117 @@
+"""Archives of each kind, pooled or alone, and the live web."""
+
+import gzip
+import logging
+
+import pytest
+
+import subdoc
+from subdoc.demo.server import Reply
+from subdoc.times import now
+from subdoc.urls import may_lead_to
+from tests.support.archives import Archive, Site, too_many_requests
+from tests.support.crawls import crawl, dated_rows, small_web, sql, states, windows
+from tests.support.pages import URL, A, B, C, html, write_warc, year
+from tests.support.pywb import pywb
+
+SEEDS, CAPTURES = small_web(sites=2)
+CAPTURES += [(SEEDS[0], year(2020), CAPTURES[0][2]), (SEEDS[1], year(2021), b"Gone", 404)]
+UNKNOWN = "http://unknown.example/"
+
+
+@pytest.fixture
+def ingested(tmp_path):
+    subdoc.ingest(write_warc(tmp_path / "all.warc.gz", CAPTURES), db="ingested.db", workers=1)
+    return dated_rows("ingested.db", evidence=False)
+
+
+@pytest.mark.parametrize(
+    "form", ["memento+{}/web", "memento+{}/web/timemap/link/", "commoncrawl+{}"]
+)
+def test_every_kind_of_archive_gives_the_same_dates(sqlite, ingested, form):
+    with Archive(CAPTURES) as archive:
+        crawl(form.format(archive.url), [*SEEDS, UNKNOWN], sqlite)
+        fetched = len(archive.fetches)
+        crawl(form.format(archive.url), SEEDS, sqlite)
+    assert len(archive.fetches) == fetched
+    assert states(sqlite)[UNKNOWN] == "not_archived"
+    subdoc.forget(UNKNOWN, db=sqlite)
+    assert dated_rows(sqlite, evidence=False) == ingested
+
+
+@pytest.mark.parametrize("redirect_to_exact", [False, True])
+def test_a_real_pywb_gives_the_same_dates(tmp_path, ingested, redirect_to_exact):
+    with pywb(tmp_path / "all.warc.gz", redirect_to_exact=redirect_to_exact) as url:
+        crawl(f"pywb+{url}", [*SEEDS[:4], "site1.example/*", f"{SEEDS[0]}?other=1"], "pywb.db")
+        assert crawl(f"pywb+{url}", SEEDS, "pywb.db").captures == 0
+        crawl(f"memento+{url}", SEEDS, "memento.db")
+    assert states("pywb.db")[f"{SEEDS[0]}?other=1"] == "not_archived"
+    subdoc.forget(f"{SEEDS[0]}?other=1", db="pywb.db")
+    assert dated_rows("pywb.db", evidence=False) == ingested
+    assert dated_rows("memento.db", evidence=False) == ingested
+
+
+def test_pooled_archives_narrow_each_others_windows_and_share_their_digests(db):
+    seldom = [(URL, year(2004), html(A)), (URL, year(2010), html(A, B, C))]
+    other = [(URL, year(2006), html(A)), (URL, year(2007), html(A, B))]
+    with Archive(seldom) as first, Archive(other) as second:
+        crawl([first.url, f"commoncrawl+{second.url}"], URL, db)
+    assert windows(db) == {A: (None, 2004), B: (2006, 2007), C: (2007, 2010)}
+    assert len(first.fetches + second.fetches) == 3
+
+
+def test_the_live_page_is_the_newest_capture_where_robots_allow(db, caplog):
+    pages = {
+        "/news/": Reply(200, {"Content-Encoding": "gzip"}, gzip.compress(html(A, B))),
+        "/news": Reply(301, {"Location": "/news/"}),
+        "/moved": Reply(301, {"Location": "/news/"}),
+        "/private": html(A, C),
+    }
+    with Site(pages) as site, Archive() as archive, caplog.at_level(logging.WARNING):
+        news, moved, private = (f"{site.url}/{path}" for path in ("news", "moved", "private"))
+        archive.add(*((url, year(2004), html(A)) for url in (news, moved, private)))
+        assert not crawl(archive, [news, moved, private], db, live=True).pending
+        assert sorted(r.target for r in site.requests) == [
+            "/moved",
+            "/news",
+            "/news/",
+            "/robots.txt",
+        ]
+        crawl(None, [], db, refresh="0")
+        assert len(site.requests) == 4
+    assert windows(db, f"{news}/") == {A: (None, 2004), B: (2004, now().year)}
+    assert windows(db, private) == {A: (None, 2004)}
+    assert [row.url for row in subdoc.status(db=db) if row.gone_since] == [moved]
+    assert f"No live copy of {private}: robots.txt forbids it" in caplog.messages
+
+
+def test_a_site_whose_robots_file_fails_is_left_alone(sqlite):
+    with Site({"/": html(B)}) as site, Archive() as archive:
+        site.pages["/robots.txt"] = Reply(503)
+        archive.add((f"{site.url}/", year(2004), html(A)))
+        crawl(archive, site.url, sqlite, live=True)
+    assert [request.target for request in site.requests] == ["/robots.txt"]
+    assert list(windows(sqlite)) == [A]
+
+
+@pytest.mark.parametrize(
+    "target",
+    ["http://127.0.0.1/", "http://10.1.2.3/", "http://[::1]/", "http://printer/", "file:///a"],
+)
+def test_a_public_page_may_not_lead_to_a_private_one(target):
+    assert not may_lead_to("https://example.org/", target)
+    assert may_lead_to("https://example.org/", "http://www.example.org/")
+
+
+def test_pages_are_saved_only_when_told(sqlite):
+    with Archive(CAPTURES) as archive:
+        crawl(archive, SEEDS[:2], sqlite)
+        assert archive.saves == []
+        archive.fail(too_many_requests(), when=lambda request: request.kind == "save")
+        archive.fail(Reply(523), when=lambda request: request.target.endswith(SEEDS[1]))
+        summary = crawl(archive, SEEDS[:2], sqlite, save_now=True)
+        assert [request.url for request in archive.saves] == [SEEDS[0], SEEDS[0], SEEDS[1]]
+        assert summary.skipped == [f"{archive.url} did not save {SEEDS[1]}: HTTP 523"]
+        crawl(None, [], sqlite, refresh="0")
+    assert len(archive.saves) == 3
+    assert sql(sqlite, "SELECT count(*) FROM listings WHERE stage IS NOT NULL") == [(0,)]

@@ -1,0 +1,88 @@
+"""Crawls of loopback archives, and their results in a form that can be compared."""
+
+import random
+import subprocess
+import sys
+import time
+
+from sqlalchemy import text
+
+import subdoc
+from subdoc.alembic import open_store
+from tests.support.pages import html, year
+
+NO_LIMITS = ["--list-rate", "0", "--fetch-rate", "0", "--workers", "1"]
+
+
+def crawl(archive, seeds, db, **options):
+    """`archive` is a loopback server, or what to pass as `--archive`."""
+    options = {"list_rate": 0, "fetch_rate": 0, "workers": 1} | options
+    return subdoc.crawl(seeds, db=db, archive=getattr(archive, "url", archive), **options)
+
+
+def start_crawl(archive, *arguments, **options):
+    """The real command, in a process of its own."""
+    command = [sys.executable, "-m", "subdoc", "crawl", *NO_LIMITS, "--archive", archive.url]
+    return subprocess.Popen([*command, *arguments], stderr=subprocess.PIPE, text=True, **options)
+
+
+def finish(process):
+    _, said = process.communicate(timeout=300)
+    return process.returncode, said
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def windows(db, url=None):
+    """Each paragraph's text, with the years of `absent_at` and `first_seen`."""
+    return {
+        row.text: (row.absent_at and row.absent_at.year, row.first_seen.year)
+        for row in subdoc.export(db=db)
+        if url in (None, row.url)
+    }
+
+
+def states(db):
+    return {row.url: row.state for row in subdoc.status(db=db)}
+
+
+def dated_rows(db, *, evidence=True):
+    """All that a user can see of the dates, ids aside."""
+    hidden = {"document_id": 0, "paragraph_id": 0} | ({} if evidence else {"evidence": ""})
+    paragraphs = [*subdoc.export(db=db), *subdoc.export(db=db, removed=True)]
+    documents = (row._replace(document_id=0, checked_at=None) for row in subdoc.status(db=db))
+    return sorted(map(repr, [*(row._replace(**hidden) for row in paragraphs), *documents]))
+
+
+def sql(db, statement):
+    with open_store(db, write=True) as store, store.write() as connection:
+        result = connection.execute(text(statement))
+        return result.all() if result.returns_rows else None
+
+
+def sentence(*seed):
+    """Prose that resembles no other seed's."""
+    draw = random.Random(repr(seed))
+    words = (
+        "".join(draw.choices("abcdefghiklmnoprstuvw", k=draw.randint(4, 8))) for _ in range(12)
+    )
+    return " ".join(words).capitalize() + "."
+
+
+def growing_page(url, versions):
+    """A page that gains a paragraph every year from 2001."""
+    return [
+        (url, year(2001 + n), html(*(sentence(url, k) for k in range(n + 1))))
+        for n in range(versions)
+    ]
+
+
+def small_web(sites=3, pages=4, versions=5):
+    """Seed URLs, and their captures."""
+    urls = [f"http://site{s}.example/docs/{p}" for s in range(sites) for p in range(pages)]
+    return urls, [capture for url in urls for capture in growing_page(url, versions)]
