@@ -62,7 +62,7 @@ def test_two_workers_may_pack_one_page_against_different_bases(db):
     bodies = [html(A), html(A, B), html(A, B, A)]
     store = open_store(db, write=True)
     with store.read() as connection:
-        packed = [make_parcels(connection, "f", arrivals(*some)) for some in (bodies, bodies[:2])]
+        packed = [make_parcels(connection, arrivals(*some)) for some in (bodies, bodies[:2])]
     for parcels in packed:
         with store.write() as connection:
             store_parcels(connection, parcels)
@@ -73,7 +73,7 @@ def test_a_page_forgotten_between_packing_and_storing_loses_no_body(db):
     ingest(save("1.warc", response(html(A))), db=db, workers=1)
     store = open_store(db)
     with store.read() as connection:
-        parcels = make_parcels(connection, "file", arrivals(html(A), html(A, B)))
+        parcels = make_parcels(connection, arrivals(html(A), html(A, B)))
     forget(URL, db=db)
     with store.write() as connection:
         store_parcels(connection, parcels)

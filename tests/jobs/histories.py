@@ -56,7 +56,8 @@ def start(script, *arguments, **options):
     """Run a script that has `ingest` and `sys`, as a program that owns its process."""
     prelude = (
         "import sys; from subdoc.workers import own_process; own_process()\n"
-        "from subdoc.jobs.ingesting import ingest\n"
+        "from subdoc.jobs import ingesting; ingest = ingesting.ingest\n"
+        "ingesting._MIN_TASK_BYTES = 1  # So that small files make many transactions.\n"
     )
     command = [sys.executable, "-c", prelude + script, *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)

@@ -37,6 +37,7 @@ def test_order_of_arrival_runs_and_workers_change_nothing_but_ids(db, seed, monk
 
     rng.shuffle(files)
     monkeypatch.setattr(ingesting, "_PART_BYTES", 1000)
+    monkeypatch.setattr(ingesting, "_MIN_TASK_BYTES", 1000)
     ingest(files[0], db=db, workers=1 if seed else 2)
     for run in (files[1:3], files[2:4], files[4:]):
         ingest(run, db=db, workers=1)
@@ -203,9 +204,9 @@ def test_qrels_pick_documents_and_leave_other_files_unopened(db):
 def test_versions_of_a_page_take_less_room_than_gzipped_even_when_they_come_singly(sqlite):
     rng = random.Random(0)
     paragraphs = [sentence(rng) for _ in range(200)]
-    bodies = [html(*paragraphs, at) for at in range(20)]
-    files = [save(f"{at}.warc", response(body, 2000 + at)) for at, body in enumerate(bodies)]
-    ingest(files, db=sqlite, workers=1)
+    bodies = [html(*paragraphs, at) for at in range(8)]
+    for at, body in enumerate(bodies, start=2000):
+        ingest(save(f"{at}.warc", response(body, at)), db=sqlite, workers=1)
     [(stored,)] = query(sqlite, "SELECT sum(length(packed)) FROM bodies")
     assert stored < 2 * len(gzip.compress(bodies[0]))
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -29,7 +30,6 @@ _COLUMNS = (
 class Parcel(NamedTuple):
     """One page's arrivals as rows. Making them is most of the work, and needs no lock."""
 
-    source: str
     page_id: int | None  # None if the page was not stored yet.
     arrivals: list[Arrival]
     captures: list[tuple[Any, ...]]
@@ -38,15 +38,16 @@ class Parcel(NamedTuple):
 
 def store_from_file(connection: Connection, source: str, arrivals: Sequence[Arrival]) -> int:
     """Store a file's captures with the documents that they call for. Returns how many are new."""
-    return store_parcels(connection, make_parcels(connection, source, arrivals))
+    sourced = (replace(arrival, source=source) for arrival in arrivals)
+    return store_parcels(connection, make_parcels(connection, sourced))
 
 
-def make_parcels(connection: Connection, source: str, arrivals: Iterable[Arrival]) -> list[Parcel]:
+def make_parcels(connection: Connection, arrivals: Iterable[Arrival]) -> list[Parcel]:
     pages: defaultdict[str, list[Arrival]] = defaultdict(list)
     for arrival in arrivals:
         pages[page_key(arrival.url)].append(arrival)
     ids = find_pages(connection, pages)
-    return [_parcel(connection, source, ids.get(key), own) for key, own in pages.items()]
+    return [_parcel(connection, ids.get(key), own) for key, own in pages.items()]
 
 
 def store_parcels(connection: Connection, parcels: Sequence[Parcel]) -> int:
@@ -56,7 +57,7 @@ def store_parcels(connection: Connection, parcels: Sequence[Parcel]) -> int:
     documents = {}
     for page_id, parcel in pages.items():
         if parcel.page_id not in (None, page_id):  # It was forgotten, and its bodies with it.
-            pages[page_id] = _parcel(connection, parcel.source, page_id, parcel.arrivals)
+            pages[page_id] = _parcel(connection, page_id, parcel.arrivals)
         for arrival in parcel.arrivals:
             kind = Kind.CLUEWEB if arrival.clueweb_id else Kind.LATEST
             documents[page_id, kind, arrival.clueweb_id or ""] = arrival.url
@@ -74,16 +75,15 @@ def store_captures(
     """Store the captures that are new to their pages, which must be locked."""
     pages: defaultdict[int, list[Arrival]] = defaultdict(list)
     for page_id, arrival in arrivals:
-        pages[page_id].append(arrival)
+        pages[page_id].append(replace(arrival, source=source))
     return _store(
         connection,
-        {id_: _parcel(connection, source, id_, own, listing_round) for id_, own in pages.items()},
+        {id_: _parcel(connection, id_, own, listing_round) for id_, own in pages.items()},
     )
 
 
 def _parcel(
     connection: Connection,
-    source: str,
     page_id: int | None,
     arrivals: list[Arrival],
     listing_round: int | None = None,
@@ -95,9 +95,10 @@ def _parcel(
         if arrival.body is not None:
             contents[hash_ := body_hash(arrival.body)] = arrival.body
         # A listing may repeat a row, but each record of a file is a capture of its own.
-        fingerprint = _fingerprint(arrival.digest, source if listing_round else arrival.evidence)
-        captures.append((source, listing_round, fingerprint, *_values(arrival, hash_)))
-    return Parcel(source, page_id, arrivals, captures, pack_bodies(connection, page_id, contents))
+        place = arrival.source if listing_round else arrival.evidence
+        fingerprint = _fingerprint(arrival.digest, place)
+        captures.append((arrival.source, listing_round, fingerprint, *_values(arrival, hash_)))
+    return Parcel(page_id, arrivals, captures, pack_bodies(connection, page_id, contents))
 
 
 def _fingerprint(digest: str, place: str) -> int:

@@ -81,6 +81,7 @@ class StoredPage:
     packed_size: int = 0  # Of its bodies, in bytes.
 
 
+_MAX_CANDIDATES = 5  # Thousands of pages may have one body.
 _CAPTURES = select(*(getattr(Capture, name) for name in StoredCapture._fields))
 _DOCUMENTS = select(*(getattr(Document, name) for name in StoredDocument._fields))
 _LISTINGS = select(*(getattr(Listing, name) for name in StoredListing._fields))
@@ -148,7 +149,8 @@ class _Originals:
 
     def _read(self, *conditions: ColumnElement[bool]) -> list[StoredCapture]:
         query = _CAPTURES.where(Capture.outcome == Outcome.READ.value, *conditions)
-        return list(map(StoredCapture._make, self._connection.execute(query)))
+        oldest = query.order_by(Capture.listed_at, Capture.evidence).limit(_MAX_CANDIDATES)
+        return list(map(StoredCapture._make, self._connection.execute(oldest)))
 
 
 def _resolve(rows: list[StoredCapture], originals: _Originals, bodies: Bodies) -> dated.History:

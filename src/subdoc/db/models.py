@@ -173,7 +173,7 @@ class Capture(Base):
     __tablename__ = "captures"
     __table_args__ = (
         UniqueConstraint("page_id", "listed_at", "fingerprint"),
-        Index("ix_captures_digest", "digest", "outcome"),
+        Index("ix_captures_digest", "digest", "outcome", "listed_at"),
     )
 
     id: Mapped[Id]

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Iterator, Set
 from functools import partial
-from operator import itemgetter
 from pathlib import Path
 
 from subdoc.alembic import open_store
@@ -17,12 +16,13 @@ from subdoc.jobs.dating import date_stale_pages
 from subdoc.jobs.redating import check_min_chars, use_min_chars
 from subdoc.jobs.reporting import Progress, Summary, no_progress
 from subdoc.warc.captures import Arrival
-from subdoc.warc.files import Part, check_file, find_files, read_part, source_name, split_file
+from subdoc.warc.files import Part, check_file, find_files, read_part, split_file
 from subdoc.workers import Pool, worker_count
 
 File = str | os.PathLike[str]
 
 _PART_BYTES = 4_000_000
+_MIN_TASK_BYTES = 250_000
 _BATCH_BYTES = 12_000_000
 _BYTES_A_CAPTURE = 4000
 _MAX_DAMAGE_NAMED = 5
@@ -86,21 +86,24 @@ def _store_files(
 ) -> None:
     sizes = {path: path.stat().st_size for path in paths}
     done, total = 0, sum(sizes.values())
-    skipped = []
+    damage: dict[Part, list[str]] = {}
+
+    def size(part: Part) -> int:
+        return (part.end or sizes[part.path]) - part.start
+
     progress("Reading files", done, total)
-    for part, result in pool.map(
-        partial(_store_part, store, relevant), _parts(sizes, pool.workers)
-    ):
+    tasks = loads(_parts(sizes, pool.workers), size, _MIN_TASK_BYTES)
+    for parts, result in pool.map(partial(_store_parts, store, relevant), tasks):
         if isinstance(result, WorkerDied):
-            summary.pending += 1
-            summary.trouble = f"{part.path}: {result}"
+            summary.pending += len(parts)
+            summary.trouble = f"{parts[0].path}: {result}"
         else:
             summary.captures += result[0]
-            skipped += [(part.path, part.start, problem) for problem in result[1]]
-        done += (part.end or sizes[part.path]) - part.start
-        progress("Reading files", done, total)
-    skipped.sort(key=itemgetter(0, 1))
-    summary.skipped += [f"{path}: {problem}" for path, _, problem in skipped]
+            damage |= result[1]
+        progress("Reading files", done := done + sum(map(size, parts)), total)
+    summary.skipped += [
+        f"{part.path}: {fault}" for part in sorted(damage) for fault in damage[part]
+    ]
 
 
 def _parts(sizes: dict[Path, int], workers: int) -> Iterator[Part]:
@@ -110,15 +113,18 @@ def _parts(sizes: dict[Path, int], workers: int) -> Iterator[Part]:
         yield from split_file(path, _PART_BYTES) if sizes[path] > share else [Part(path)]
 
 
-def _store_part(store: Store, relevant: Set[str] | None, part: Part) -> tuple[int, list[str]]:
+def _store_parts(
+    store: Store, relevant: Set[str] | None, parts: list[Part]
+) -> tuple[int, dict[Part, list[str]]]:
     """Returns how many captures were new, and what damage was met."""
-    damage: list[str] = []
+    damage: dict[Part, list[str]] = {part: [] for part in parts}
+    arrivals = (each for part in parts for each in _sound(read_part(part, relevant), damage[part]))
     stored = 0
-    for batch in batches(read_part(part, relevant), damage):
+    for batch in loads(arrivals, _weight, _BATCH_BYTES):
         with store.read() as connection:
-            parcels = make_parcels(connection, source_name(part.path), batch)
+            parcels = make_parcels(connection, batch)
         stored += store.transact(partial(store_parcels, parcels=parcels))
-    return stored, damage
+    return stored, {part: faults for part, faults in damage.items() if faults}
 
 
 def batches(items: Iterable[Arrival | DamagedFile], damage: list[str]) -> Iterator[list[Arrival]]:

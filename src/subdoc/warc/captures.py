@@ -53,6 +53,7 @@ class Arrival:
     refers_to_key: str | None = None  # The page of a revisit's original, if it is another.
     refers_to_at: datetime | None = None
     clueweb_id: str | None = None
+    source: str = ""  # The file that holds it.
 
     def take_body(self, payload: bytes, framing: Headers) -> None:
         """Decode `payload` as the `framing` headers describe it."""
@@ -103,6 +104,7 @@ def to_arrival(record: Record, source: str) -> Arrival | None:
         headers=headers,
         served_at=at,
         clueweb_id=clueweb_id,
+        source=source,
     )
     if kind == "revisit" or status == 304:
         return _as_revisit(arrival, fields)

@@ -96,7 +96,7 @@ def upgrade() -> None:
         sa.Column("flaw", sa.Text),
         sa.UniqueConstraint("page_id", "listed_at", "fingerprint"),
     )
-    op.create_index("ix_captures_digest", "captures", ["digest", "outcome"])
+    op.create_index("ix_captures_digest", "captures", ["digest", "outcome", "listed_at"])
     op.create_table(
         "bodies",
         key("page_id", INT, sa.ForeignKey("pages.id")),
