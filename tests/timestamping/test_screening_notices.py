@@ -439,6 +439,8 @@ def test_a_page_that_gains_a_banner_is_still_the_page(banner, rest):
 def test_a_table_of_short_cells_outweighs_a_widget_that_is_loading():
     timetable = [f"Departs {hour}:15 from pier {hour % 3}" for hour in range(24)]
     assert flaws(bare(["Loading...", *timetable])) == [None]
+    pages = bare(timetable), bare(["Loading...", *timetable]), bare(["Loading..."])
+    assert flaws(*pages) == [None, None, Flaw.SCRIPT_SHELL]
 
 
 def test_a_page_that_always_said_so_is_not_a_notice():

@@ -1,13 +1,13 @@
 """HTML to blocks: the pieces of text between block tags, or two `<br>` in a row."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, filterfalse, groupby, repeat, takewhile
 from operator import sub
 
 from w3lib.encoding import html_to_unicode
 
-from subdoc.timestamping.limits import MarkupGuard, check_counts, parse
+from subdoc.timestamping.limits import MIN_CHARS, MarkupGuard, check_counts, parse
 
 BLOCK_TAGS = (
     "p", "li", "td", "tr", "div", "dd", "dt", "dl", "ul", "ol", "h1", "h2", "h3", "h4", "h5", "h6",
@@ -126,6 +126,15 @@ class Splitter:
             self._blocks_of.update(zip(batch, blocks, strict=True))
             self._remembered_bytes += sum(map(len, batch))
         return True
+
+
+def opening(blocks: Iterable[str], *, paragraphs: int = 4) -> Iterator[str]:
+    """The blocks up to the end of the first few paragraphs."""
+    for block in blocks:
+        yield block
+        paragraphs -= len(block) >= MIN_CHARS
+        if not paragraphs:
+            return
 
 
 def _cut(markup: bytes, last: list[bytes]) -> list[bytes]:

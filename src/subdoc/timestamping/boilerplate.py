@@ -8,8 +8,8 @@ from itertools import accumulate, islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from subdoc.timestamping.blocks import BLOCK_TAGS, HIDDEN_TAGS, split
-from subdoc.timestamping.limits import MIN_CHARS, parse
+from subdoc.timestamping.blocks import BLOCK_TAGS, HIDDEN_TAGS, opening, split
+from subdoc.timestamping.limits import parse
 
 _LANDMARKS = (
     "nav, footer, header, aside, dialog, [role]:is([role=navigation], [role=contentinfo],"
@@ -55,7 +55,7 @@ _SMALL_PRINT = re.compile(
     re.I,
 )
 _MAX_SMALL_PRINT_CHARS = 400
-_EDGE_PARAGRAPHS = 4
+_EDGE_BLOCKS = 50
 _MAX_LABEL_CHARS = 25  # A menu's links are labels; a list of articles has titles.
 # Each element that is weighed costs a reading of all its text, so only the outer ones are.
 _MAX_NESTING = 8
@@ -70,32 +70,21 @@ def find_boilerplate(html: str, blocks: list[str]) -> list[bool]:
     inside = Counter(split("<p>".join(node.html or "" for node in regions)))
     everywhere = Counter(blocks)
     # Text that the content has too, as with a heading and its line in the contents, is content.
-    flags = [block in inside and inside[block] >= everywhere[block] for block in blocks]
-    for at in _small_print(blocks):
-        flags[at] = True
-    return flags
+    found = {block for block, count in inside.items() if count >= everywhere[block]}
+    found |= _small_print(blocks)
+    return [block in found for block in blocks]
 
 
-def _small_print(blocks: list[str]) -> Iterator[int]:
+def _small_print(blocks: list[str]) -> set[str]:
     """What its wording gives away, at the top or the bottom of a page."""
-    top = _edge(blocks, range(len(blocks)))
-    bottom = _edge(blocks, range(len(blocks) - 1, 0, -1))
-    for edge, wording in ((top, _BREADCRUMBS), (bottom, _SMALL_PRINT)):
-        for at in edge:
-            text = blocks[at]
-            if len(text) <= _MAX_SMALL_PRINT_CHARS and (
-                wording.match(text) or _COOKIE_NOTICE.match(text)
-            ):
-                yield at
-
-
-def _edge(blocks: list[str], inwards: range) -> Iterator[int]:
-    paragraphs = 0
-    for at in inwards[:50]:
-        yield at
-        paragraphs += len(blocks[at]) >= MIN_CHARS
-        if paragraphs == _EDGE_PARAGRAPHS:
-            return
+    top, bottom = blocks[:_EDGE_BLOCKS], blocks[:0:-1][:_EDGE_BLOCKS]
+    return {
+        block
+        for edge, wording in ((top, _BREADCRUMBS), (bottom, _SMALL_PRINT))
+        for block in opening(edge)
+        if len(block) <= _MAX_SMALL_PRINT_CHARS
+        and (wording.match(block) or _COOKIE_NOTICE.match(block))
+    }
 
 
 def _landmarks(tree: LexborHTMLParser, page_chars: int) -> Iterator[LexborNode]:

@@ -2,7 +2,7 @@
 
 import re
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 
 from subdoc.timestamping.limits import MIN_CHARS
 
@@ -163,7 +163,7 @@ _SMALL_TALK = r"""
     .{0,80}(?:this domain|your browser|database|username and password)"""
 _SENTENCE_END = re.compile(r"(?<=[.!?…])(?<!^it works!) | [|–—-] |(?<=[。！])")
 _MAX_SENTENCE_CHARS = 300
-_MAX_BLOCK_CHARS = 800
+_MAX_BLOCK_CHARS = 500
 
 # How much else a notice may say: some to begin with, and more for each further stock phrase.
 _ROOM = {Flaw.FOR_SALE: 600, Flaw.CHALLENGE: 400, Flaw.SCRIPT_SHELL: 80}
@@ -173,10 +173,10 @@ _MAX_HEADING_CHARS = 20
 
 
 def notice_in(block: str) -> Flaw | None:
-    """The kind of notice that one of a block's sentences reads like, if any."""
+    """The kind of notice that a block opens like, if any."""
     if len(block) > _MAX_BLOCK_CHARS:
         return None
-    return next(filter(None, map(_kind, _sentences(block))), None)
+    return next(filter(None, map(_kind, _sentences(block)[:2])), None)
 
 
 def notice_of(blocks: list[str]) -> Flaw | None:
@@ -209,6 +209,7 @@ def _sentences(block: str) -> list[str]:
     return list(filter(None, _SENTENCE_END.split(block.lower().replace("’", "'"))))
 
 
+@lru_cache(maxsize=4096)
 def _kind(sentence: str) -> Flaw | None:
     if len(sentence) > _MAX_SENTENCE_CHARS:
         return None

@@ -11,7 +11,7 @@ from itertools import filterfalse
 from urllib.parse import urljoin
 
 from subdoc.errors import CaptureRefused
-from subdoc.timestamping.blocks import Splitter, decode
+from subdoc.timestamping.blocks import Splitter, decode, opening
 from subdoc.timestamping.boilerplate import find_boilerplate
 from subdoc.timestamping.captures import Capture, Version
 from subdoc.timestamping.limits import MIN_CHARS, check_size, parse
@@ -21,8 +21,8 @@ from subdoc.urls import page_key, same_page
 
 _MAX_SHELL_CHARS = 200
 _MAX_STAND_IN_CHARS = 600
-_MAX_NOTICE_PROSE = 2_000  # Of its own, with any footer.
-_MAX_NOTICE_CHARS = 4_000  # In all, unless the page lost far more than it gained.
+_MAX_NOTICE_PROSE = 1_500  # Of its own, with any footer.
+_MAX_NOTICE_CHARS = 4_000  # In all, unless the page before it was longer.
 _MAX_NOTICE_BLOCKS = 600
 _MAX_SHARE_KEPT = 0.3  # Of the page's prose, by a notice in the site's template.
 _MAX_REDIRECT_SECONDS = 30
@@ -97,20 +97,22 @@ class Screen:
     def _notice(self, version: Version) -> Flaw | None:
         """A notice has displaced the page, and says little besides its stock phrases."""
         capture, blocks = version
-        if len(blocks) > _MAX_NOTICE_BLOCKS:
+        if not _is_small_or_shrunk(blocks, self._whole):
             return None
         known = set(self._whole)
         own = list(filterfalse(known.__contains__, blocks))
-        written, lost = _chars(_prose(own)), _chars(_prose(known.difference(blocks)))
-        has_shrunk = lost > 2 * written
-        if written > _MAX_NOTICE_PROSE or not (has_shrunk or _chars(blocks) < _MAX_NOTICE_CHARS):
+        page = set(_prose(known)) or known  # A table may have no paragraphs.
+        written, lost = _chars(_prose(own)), _chars(page.difference(blocks))
+        is_edit = lost <= 2 * written and 4 * lost < _chars(page)
+        if is_edit or written > _MAX_NOTICE_PROSE:
             return None
+        own = own or blocks  # All that is left may be the "Loading" that the page always had.
         is_bare = bool(_EMPTY_MOUNT.search(self._bodies[capture.body or b""]))
-        if not is_bare and not any(map(notice_in, own)):
+        if not is_bare and not any(map(notice_in, opening(own))):
             return None
         flags = find_boilerplate(self._html(capture), blocks)
         content = {block for block, flag in zip(blocks, flags, strict=True) if not flag}
-        kept = _chars(_prose(content & known))
+        kept = _chars(content & page)
         if kept > _MAX_SHARE_KEPT * (kept + lost):
             return None
         if flaw := notice_of([block for block in own if block in content or notice_in(block)]):
@@ -174,6 +176,12 @@ def _flaw_in_markup(html: str, blocks: list[str], url: str) -> Flaw | None:
     if blocks:
         return None
     return Flaw.SCRIPT_SHELL if tree.css_first("script") else Flaw.EMPTY
+
+
+def _is_small_or_shrunk(blocks: list[str], before: list[str]) -> bool:
+    if len(blocks) > _MAX_NOTICE_BLOCKS:
+        return False
+    return _chars(blocks) < max(_MAX_NOTICE_CHARS, _chars(before) - 2 * MIN_CHARS)
 
 
 def _prose(blocks: Iterable[str]) -> list[str]:
