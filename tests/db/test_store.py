@@ -11,10 +11,11 @@ from sqlalchemy import delete, make_url, text
 
 from subdoc.alembic import open_store
 from subdoc.db.bodies import body_hash, load_bodies
+from subdoc.db.bulk import insert_rows
 from subdoc.db.captures import make_parcels, store_captures, store_from_file, store_parcels
-from subdoc.db.models import Paragraph, Wording
+from subdoc.db.models import Paragraph, Setting, Wording
 from subdoc.db.pages import ensure_pages, find_page, lock_page
-from subdoc.errors import DatabaseError
+from subdoc.errors import DatabaseError, StorageError
 from subdoc.jobs.forgetting import forget
 from subdoc.jobs.ingesting import ingest
 from subdoc.warc.captures import Arrival, Outcome
@@ -86,6 +87,12 @@ def test_a_row_that_listings_repeat_is_stored_once(db):
         listed = [(ensure_pages(connection, [URL])[URL], row) for row in rows]
         new = [store_captures(connection, "archive", listed, listing_round=n) for n in (1, 2)]
     assert new == [2, 0]
+
+
+def test_a_bulk_write_that_the_database_refuses_gives_one_error(db):
+    store = open_store(db, write=True)
+    with pytest.raises(StorageError, match="colour"), store.write() as connection:
+        insert_rows(connection, Setting, ["colour"], [("red",)])
 
 
 def test_a_transaction_that_loses_a_deadlock_is_tried_again(postgres):

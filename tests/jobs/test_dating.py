@@ -105,6 +105,12 @@ def test_changes_see_short_blocks_and_mark_counters(add, db):
     assert changes(db, "ticking") == [("edited", "Visitors: 1041", "Visitors: 2977", 2004, 2005)]
 
 
+def test_a_page_of_only_short_blocks_has_news_too(add, db):
+    add(response(html("Timetable", "Closed on Sundays"), 2004))
+    second = add(response(html("Timetable"), 2005)).run_id
+    assert changes(db, f"run = {second}") == [("removed", "Closed on Sundays", None, 2004, 2005)]
+
+
 def test_the_next_run_dates_again_what_an_older_algorithm_dated_and_calls_it_no_news(add, db):
     add(response(html(A), 2004), response(html(A, B), 2006))
     execute(

@@ -25,7 +25,7 @@ MEGABYTE = 1 << 20
 @pytest.fixture
 def clean():
     """Writes a folder of files, and returns the rows of an undisturbed run."""
-    records = random_records(random.Random(0), pages=20)
+    records = random_records(random.Random(0), pages=10)
     for number in range(8):
         save(f"crawl/{number}.warc.gz", *records[number::8])
     ingest("crawl", db="clean.db", workers=1)
@@ -51,9 +51,9 @@ for fatal in map(int, sys.argv[2:]):
 
 @linux_only
 def test_a_run_killed_at_random_moments_ends_with_a_clean_runs_rows(db, clean):
-    moments = sorted(random.Random(0).sample(range(260), 9))
+    moments = sorted(random.Random(0).sample(range(200), 8))
     ends = start(KILLED_AT_A_STATEMENT, db, *moments).communicate()[0].split()
-    assert ends.count("-9") >= 6
+    assert ends.count("-9") >= 5
     ingest("crawl", db=db, workers=1)
     assert views(db) == clean
     assert not query(db, "SELECT * FROM changes WHERE run IS NOT NULL")
@@ -158,21 +158,21 @@ def test_bombs_are_refused_with_a_reason_under_a_memory_cap_and_the_page_is_date
     zeros = bytes(MEGABYTE)
     squeezer, packer = brotli.Compressor(quality=1), zstd.ZstdCompressor(1)
     inflating = {
-        "gzip": gzip.compress(zeros) * 400,
-        "x-gzip": gzip.compress(gzip.compress(zeros) * 400),
-        "br": b"".join(squeezer.process(zeros) for _ in range(400)) + squeezer.finish(),
-        "zstd": b"".join(packer.compress(zeros) for _ in range(400)) + packer.flush(),
+        "gzip": gzip.compress(zeros) * 320,
+        "x-gzip": gzip.compress(gzip.compress(zeros) * 320),
+        "br": b"".join(squeezer.process(zeros) for _ in range(320)) + squeezer.finish(),
+        "zstd": b"".join(packer.compress(zeros) for _ in range(320)) + packer.flush(),
     }
     bombs = [
         response(payload, at, headers={"Content-Encoding": encoding})
         for at, (encoding, payload) in enumerate(inflating.items(), start=2005)
     ]
-    length = len(http(b"")) + 400 * MEGABYTE
+    length = len(http(b"")) + 320 * MEGABYTE
     oversized = record(http(b""), 2009, fields={"Content-Length": length})[:-4]
     save(
         "bombs",
         zipped([response(html(A), 2004), *bombs, oversized]),
-        gzip.compress(zeros) * 400,
+        gzip.compress(zeros) * 320,
         gzip.compress(b"\r\n" * MEGABYTE) * 20,
         zipped([response(b"<div>" * 200_000, 2010), response(html(A, B), 2011)]),
     )

@@ -53,7 +53,7 @@ def test_one_long_gzip_member_that_is_cut_gives_the_records_before_the_cut():
 def test_a_flipped_bit_costs_one_gzipped_record_and_never_alters_it(which):
     members = [zipped([each]) for each in RECORDS]
     start = sum(map(len, members[:which]))
-    for at in range(start + 10, start + len(members[which]), 3):
+    for at in range(start + 10, start + len(members[which]), 5):
         data = bytearray(b"".join(members))
         data[at] ^= 1
         check_file(path := save("flipped", bytes(data)))

@@ -1,16 +1,20 @@
 """Statements over many rows at once."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
 
 from subdoc.db.models import Base
 
 T = TypeVar("T")
 
 _ROWS_A_STATEMENT = 100
+# sqlite3 searches for an adapter for every bool and None, which doubles the time of an insert.
+_QUICK_TO_BIND = {True: 1, False: 0, None: math.nan}  # SQLite stores NaN as NULL.
 
 
 def chunks(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
@@ -46,14 +50,32 @@ def insert_rows(
 
     SQLAlchemy's own parameter handling would take several times as long as the insert.
     """
-    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
-    start = f"INSERT INTO {model.__tablename__} ({', '.join(columns)}) VALUES"
+    target = f"{model.__tablename__} ({', '.join(columns)})"
+    is_sqlite = connection.dialect.name == "sqlite"
+    if not (is_sqlite or if_absent or returning):
+        _copy(connection, target, rows)
+        return []
+    mark = "?" if is_sqlite else "%s"
     one_row = f"({','.join([mark] * len(columns))})"
     end = "ON CONFLICT DO NOTHING" * if_absent + (f" RETURNING {returning}" if returning else "")
     returned: list[Any] = []
     for chunk in chunks(rows, _ROWS_A_STATEMENT):
-        statement = f"{start} {','.join([one_row] * len(chunk))} {end}"
-        result = connection.exec_driver_sql(statement, tuple(chain.from_iterable(chunk)))
+        statement = f"INSERT INTO {target} VALUES {','.join([one_row] * len(chunk))} {end}"
+        values = tuple(chain.from_iterable(chunk))
+        if is_sqlite:
+            values = tuple(map(_QUICK_TO_BIND.get, values, values))
+        result = connection.exec_driver_sql(statement, values)
         if returning:
             returned += result.scalars()
     return returned
+
+
+def _copy(connection: Connection, target: str, rows: Iterable[tuple[Any, ...]]) -> None:
+    """PostgreSQL's bulk load, which is twenty times as fast as its inserts."""
+    driver_error = connection.dialect.loaded_dbapi.Error
+    try:
+        with connection.connection.cursor().copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+    except driver_error as error:
+        raise DBAPIError.instance(None, None, error, driver_error) from error

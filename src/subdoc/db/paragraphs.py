@@ -133,15 +133,18 @@ class ParagraphRows:
             for number, (capture, absent_at, unread) in enumerate(dating.windows)
         ]
         # Nothing is news in a first dating, nor in a version that follows no whole one.
-        news = [bool(stored and window.absent_at) for window in dating.windows]
+        redated = document.reference_id is not None
+        news = [redated and window.absent_at is not None for window in dating.windows]
         blocks = {block.lineage: block for block in dating.blocks}
         long = [block.lineage for block in dating.blocks if len(block.text) >= min_chars]
         positions = dict(zip(long, range(len(long)), strict=True))
 
         for lineage in dating.lineages:
-            if (id_ := ids.get(lineage)) is None:
-                id_ = last_id = last_id + 1
             block, final = blocks.get(lineage), lineage.stays[-1]
+            if (id_ := ids.get(lineage)) is None:
+                if block and final.first == 0 and lineage not in positions:
+                    continue  # It is short and has never changed, so no view would show it.
+                id_ = last_id = last_id + 1
             text = block.text if block else final.text
             self.paragraphs.append((
                 id_, document.id, positions.get(lineage), len(text) < min_chars,
@@ -154,7 +157,7 @@ class ParagraphRows:
                     stay.first, stay.ended and stay.last, stay.ended,
                     number > 1 and is_ticking(lineage, number - 1),
                     learned_in(id_, stay.text, came=True) if news[stay.first] else None,
-                    learned_in(id_, stay.text, came=False) if stored and stay.ended else None,
+                    learned_in(id_, stay.text, came=False) if redated and stay.ended else None,
                 ))  # fmt: skip
         return last_id
 

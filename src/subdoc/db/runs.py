@@ -9,9 +9,11 @@ from datetime import timedelta
 from sqlalchemy import Connection, delete, insert, select, update
 
 from subdoc.db.models import Page, Run, Setting
+from subdoc.db.pages import mark_outdated
 from subdoc.db.store import Store
 from subdoc.errors import StorageError
 from subdoc.times import now
+from subdoc.timestamping.dating import ALGORITHM_VERSION
 from subdoc.timestamping.limits import MIN_CHARS
 
 _SILENT_FOR_DEAD = timedelta(seconds=60)
@@ -27,7 +29,10 @@ def this_machine() -> str:
 
 @contextmanager
 def recorded_run(store: Store, command: str) -> Iterator[int]:
-    """Record a run, and give up its leases when it ends, however it ends."""
+    """Record a run, and give up its leases when it ends, however it ends.
+
+    Pages that an older algorithm dated become stale, so that the run dates those that it covers.
+    """
     started = insert(Run).values(
         command=command,
         machine=this_machine(),
@@ -37,6 +42,7 @@ def recorded_run(store: Store, command: str) -> Iterator[int]:
     )
     with store.write() as connection:
         run_id = connection.execute(started.returning(Run.id)).scalar_one()
+        mark_outdated(connection, ALGORITHM_VERSION)
     try:
         yield run_id
     except BaseException:

@@ -13,14 +13,13 @@ from subdoc.db.bulk import loads
 from subdoc.db.datings import DatedPage, commit_pages
 from subdoc.db.histories import StoredDocument, StoredPage, load_pages
 from subdoc.db.models import Document, Kind, Page, State
-from subdoc.db.pages import count_stale, mark_outdated, stale_pages
+from subdoc.db.pages import count_stale, stale_pages
 from subdoc.db.paragraphs import StoredWording, load_wordings
 from subdoc.db.runs import min_chars
 from subdoc.db.store import Store
 from subdoc.errors import StorageError
 from subdoc.jobs.documents import awaits_first_crawl, date_document, describe
 from subdoc.jobs.reporting import Progress, Summary
-from subdoc.timestamping.dating import ALGORITHM_VERSION
 from subdoc.workers import DIED_TWICE, Pool
 
 _MAX_PAGES_A_TASK = 24
@@ -35,8 +34,7 @@ def date_stale_pages(
     store: Store, summary: Summary, workers: int | Pool, progress: Progress
 ) -> None:
     """Date each page that has new captures, or that an older algorithm dated."""
-    with store.write() as connection:
-        mark_outdated(connection, ALGORITHM_VERSION)
+    with store.read() as connection:
         total = count_stale(connection)
     done = 0
 
