@@ -1,0 +1,34 @@
+"""What the model is compared with: the majority class, and the paper's two methods."""
+
+import numpy as np
+
+from subdoc.prediction.examples import Examples
+from subdoc.prediction.features.paper import THE_21
+from subdoc.prediction.labels import Boundaries, Integers, class_of
+
+_NO_DATE = -1e6  # Days before any date that a page mentions.
+
+
+def majority(taught: Examples, tested: Examples, boundaries: Boundaries) -> Integers:
+    return np.full(len(tested), np.bincount(class_of(taught.age_min, boundaries)).argmax())
+
+
+def expression_only(taught: Examples, tested: Examples, boundaries: Boundaries) -> Integers:
+    """A paragraph is as old as the earliest date in it. With none, it is of the majority class."""
+    ages = tested.columns(["earliest_age"])[:, 0].astype(float)
+    return np.where(
+        np.isnan(ages), majority(taught, tested, boundaries), class_of(ages, boundaries)
+    )
+
+
+def random_forest(
+    taught: Examples, tested: Examples, boundaries: Boundaries, seed: int
+) -> Integers:
+    """100 trees on the paper's 21 features, labelled as the paper labels."""
+    from sklearn.ensemble import RandomForestClassifier
+
+    known, unknown = (
+        np.nan_to_num(r.columns(list(THE_21)), nan=_NO_DATE) for r in (taught, tested)
+    )
+    forest = RandomForestClassifier(100, random_state=seed)
+    return np.asarray(forest.fit(known, class_of(taught.age_min, boundaries)).predict(unknown))

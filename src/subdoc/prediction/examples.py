@@ -1,0 +1,195 @@
+"""Labelled rows: each stored history, seen from several references."""
+
+import random
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from datetime import datetime, timedelta
+from math import inf
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, select
+
+from subdoc.db import models, runs
+from subdoc.db.histories import StoredPage
+from subdoc.db.store import Store
+from subdoc.errors import SubdocError, WorkerDied
+from subdoc.jobs.documents import date_document
+from subdoc.jobs.reporting import Progress
+from subdoc.prediction.days import day_of
+from subdoc.prediction.features import GROUPS, Matrix, compute, names_in
+from subdoc.prediction.page import read_page
+from subdoc.prediction.sites import Site
+from subdoc.prediction.stored import (
+    Referenced,
+    documents_by_site,
+    read_site,
+    snapshot_of,
+    with_pages,
+)
+from subdoc.timestamping.dating import Dating, date_page
+from subdoc.urls import page_key
+from subdoc.workers import parallel_map
+
+EARLIER_CAPTURES = 3
+MOMENTS_BETWEEN = 3
+COLUMNS = names_in(GROUPS)
+NO_HISTORY = (
+    "too little training data: no page has two good captures; `crawl` and `ingest` add histories"
+)
+_DOCUMENTS_AT_ONCE = 100
+
+
+@dataclass
+class Examples:
+    """A row for each paragraph at each reference. A reference's rows are together, in order."""
+
+    features: Matrix  # Of COLUMNS.
+    site: NDArray[np.object_]
+    url: NDArray[np.object_]
+    document_id: NDArray[np.int64]
+    paragraph_id: NDArray[np.int64]  # 0 at an earlier reference, whose rows are not stored.
+    position: NDArray[np.int64]
+    reference: NDArray[np.float64]  # In days since 1970.
+    age_min: NDArray[np.float64]
+    age_max: NDArray[np.float64]  # Infinite if it may be older than the archive.
+
+    def __len__(self) -> int:
+        return len(self.position)
+
+    def __getitem__(self, rows: NDArray[Any]) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @classmethod
+    def join(cls, parts: list[Self]) -> Self:
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        return cls(*map(np.concatenate, columns))
+
+    def columns(self, names: list[str]) -> Matrix:
+        return self.features[:, [COLUMNS.index(name) for name in names]]
+
+    def starts(self) -> NDArray[np.int64]:
+        """The first row of each reference."""
+        changes = (np.diff(self.document_id) != 0) | (np.diff(self.reference) != 0)
+        return np.flatnonzero(np.r_[True, changes][: len(self)])
+
+    def some_references(self, limit: int, seed: int = 0) -> NDArray[np.bool_]:
+        """Picks whole references at random, until they have about `limit` rows."""
+        lengths = np.diff(self.starts(), append=len(self))
+        order = np.random.default_rng(seed).permutation(len(lengths))
+        picked = np.zeros(len(lengths), bool)
+        picked[order] = np.cumsum(lengths[order]) - lengths[order] < limit
+        return np.repeat(picked, lengths)
+
+    def passages(self, length: int, chance: np.random.Generator) -> NDArray[np.bool_]:
+        """Picks one run of at most `length` rows from each reference, every row as likely."""
+        lengths = np.diff(self.starts(), append=len(self))
+        runs = -(-lengths // length)
+        run = self.position * np.repeat(runs, lengths) // np.repeat(lengths, lengths)
+        picked: NDArray[np.bool_] = run == np.repeat(chance.integers(runs), lengths)
+        return picked
+
+
+class _Task(NamedTuple):
+    number: int
+    store: Store
+    host: str
+    documents: list[Referenced]
+    seed: int
+
+
+def read_examples(store: Store, seed: int, workers: int, progress: Progress) -> Iterator[Examples]:
+    """The rows of a few documents at a time, in one order whatever the number of workers."""
+    with store.read() as connection:
+        sites = documents_by_site(connection)
+    batches = [
+        (host, documents[start : start + _DOCUMENTS_AT_ONCE])
+        for host, documents in sites.items()
+        for start in range(0, len(documents), _DOCUMENTS_AT_ONCE)
+    ]
+    tasks = (_Task(number, store, *batch, seed) for number, batch in enumerate(batches))
+    waiting: dict[int, list[Examples]] = {}
+    turn, done, total = 0, 0, sum(map(len, sites.values()))
+    for task, found in parallel_map(_examples_of, tasks, workers):
+        if isinstance(found, WorkerDied):
+            raise SubdocError(f"cannot read the pages of {task.host}: {found}")
+        waiting[task.number] = found
+        progress("features", done := done + len(task.documents), total)
+        while turn in waiting:
+            if parts := waiting.pop(turn):
+                yield Examples.join(parts)
+            turn += 1
+
+
+def _examples_of(task: _Task) -> list[Examples]:
+    with task.store.read() as connection:
+        site = read_site(connection, task.host)
+        return [
+            examples
+            for document, page in with_pages(connection, task.documents)
+            for examples in _at_references(connection, task, site, page, document.id)
+        ]
+
+
+def _at_references(
+    connection: Connection, task: _Task, site: Site, page: StoredPage, document_id: int
+) -> Iterator[Examples]:
+    document = next((d for d in page.documents if d.id == document_id), None)
+    if not document or len((whole := date_document(page, document)).windows) < 2:
+        return  # One capture is no history.
+    min_chars = runs.min_chars(connection)
+    chance = random.Random(f"{task.seed} {page_key(page.url)} {document.anchor}")
+    for version, moments in _references(whole, chance).items():
+        capture = whole.windows[version].capture
+        is_stored = capture.id == document.reference_id
+        dating = whole if capture is whole.reference else date_page(page.history, reference=capture)
+        windows = [
+            dating.windows[b.lineage.born] for b in dating.blocks if len(b.text) >= min_chars
+        ]
+        if not (count := len(windows)):
+            continue
+        first_seen = np.array([day_of(window.capture.at) for window in windows])
+        absent_at = np.array([day_of(w.absent_at) if w.absent_at else -inf for w in windows])
+        ids = _paragraph_ids(connection, document_id) if is_stored else []
+        snapshot = snapshot_of(connection, page, capture, site)
+        for moment in moments:
+            day = day_of(moment)
+            yield Examples(
+                compute(read_page(replace(snapshot, at=moment), min_chars), GROUPS),
+                np.full(count, task.host, object),
+                np.full(count, capture.url, object),
+                np.full(count, document_id),
+                np.array(ids if len(ids) == count and moment == capture.at else [0] * count),
+                np.arange(count),
+                np.full(count, day),
+                day - first_seen,
+                day - absent_at,
+            )
+
+
+def _references(dating: Dating, chance: random.Random) -> dict[int, list[datetime]]:
+    """The moments at which to read each version: the last capture, earlier ones, and between.
+
+    A page stands as it was captured until it changes, so a visitor might have come at any time.
+    """
+    times = [window.capture.at for window in dating.windows]
+    earlier = chance.sample(times[1:-1], min(EARLIER_CAPTURES, len(times) - 2))
+    part = (times[-1] - times[0]).total_seconds() / MOMENTS_BETWEEN
+    between = [
+        times[0] + timedelta(seconds=int((n + chance.random()) * part))
+        for n in range(MOMENTS_BETWEEN)
+    ]
+    references: dict[int, list[datetime]] = {}
+    for moment in sorted({*earlier, *between, times[-1]}):
+        version = bisect_right(times, moment) - 1
+        if not dating.windows[version].capture.truncated:
+            references.setdefault(version, []).append(moment)
+    return references
+
+
+def _paragraph_ids(connection: Connection, document_id: int) -> list[int]:
+    paragraph = models.Paragraph
+    own = (paragraph.document_id == document_id, paragraph.position.is_not(None))
+    return list(connection.scalars(select(paragraph.id).where(*own).order_by(paragraph.position)))

@@ -1,0 +1,99 @@
+"""A model as one JSON file, gzipped if its name ends in `.gz`."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from subdoc.errors import InputError
+from subdoc.prediction.ages import STEPS
+from subdoc.prediction.estimator import Calibration, Estimator, Finish
+from subdoc.prediction.features import FEATURE_VERSION, INPUT_GROUPS, names_in
+from subdoc.prediction.labels import CLASSES, Boundaries, Floats
+from subdoc.prediction.sequence import INPUTS, Chain
+
+FORMAT = "subdoc age model 1"
+MAX_BYTES = 100_000_000
+
+
+def model_json(alone: Estimator, in_site: Estimator) -> tuple[str, bytes]:
+    """The model's id, and its file's contents."""
+    model = {
+        "format": FORMAT,
+        "feature_version": FEATURE_VERSION,
+        "features": names_in(INPUT_GROUPS),
+        "boundaries": alone.finish.boundaries,
+        "alone": _describe(alone),
+        "in_site": _describe(in_site),
+    }
+    model_id = _digest(model)
+    return model_id, json.dumps({"id": model_id, **model}).encode()
+
+
+def read_model(path: Path) -> tuple[str, Estimator, Estimator]:
+    """The model's id, and its estimators for a page alone and for one in its site."""
+    model = _read_json(path)
+    if not isinstance(model, dict) or not str(model.get("format")).startswith(FORMAT[:-1]):
+        raise InputError(f"{path} is not an age model: `subdoc train` makes one")
+    expected = (FORMAT, FEATURE_VERSION, names_in(INPUT_GROUPS))
+    if (model["format"], model.get("feature_version"), model.get("features")) != expected:
+        raise InputError(f"{path} was trained on another feature set: run `subdoc train` again")
+    # LightGBM takes its text on trust, and can crash on a damaged tree.
+    model_id = model.pop("id", None)
+    try:
+        if model_id != _digest(model):
+            raise ValueError("its contents do not match its id")
+        boundaries = tuple(_array(model["boundaries"], len(CLASSES) - 1).tolist())
+        return model_id, _build(model["alone"], boundaries), _build(model["in_site"], boundaries)
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        with path.open("rb") as file:
+            is_packed = file.peek(2).startswith(b"\x1f\x8b")
+            text = (gzip.GzipFile(fileobj=file) if is_packed else file).read(MAX_BYTES)
+        return json.loads(text)
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, RecursionError):
+        raise InputError(f"{path} is damaged, or is not an age model") from None
+    except OSError as error:
+        raise InputError(f"cannot read the model {path}: {error.strerror}") from None
+
+
+def _digest(model: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(model, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _describe(estimator: Estimator) -> dict[str, Any]:
+    finish, chain = estimator.finish, estimator.finish.chain
+    return {
+        "crf": chain
+        and {"weights": chain.weights.tolist(), "transitions": chain.transitions.tolist()},
+        "sharpness": finish.calibration.sharpness,
+        "biases": finish.calibration.biases.tolist(),
+        "spans": finish.spans.tolist(),
+        "tail": finish.tail,
+        "trees": estimator.trees.model_to_string(),
+    }
+
+
+def _build(given: dict[str, Any], boundaries: Boundaries) -> Estimator:
+    from lightgbm import Booster
+
+    count, crf = len(CLASSES), given["crf"]
+    chain = crf and Chain(
+        _array(crf["weights"], INPUTS, count), _array(crf["transitions"], count, count)
+    )
+    calibration = Calibration(float(given["sharpness"]), _array(given["biases"], count))
+    spans = _array(given["spans"], count, STEPS + 1)
+    finish = Finish(boundaries, chain, calibration, spans, float(given["tail"]))
+    return Estimator(Booster(model_str=given["trees"]), finish)
+
+
+def _array(numbers: Any, *shape: int) -> Floats:
+    return np.array(numbers, float).reshape(shape)
