@@ -48,6 +48,7 @@ class Examples:
 
     features: Matrix  # Of COLUMNS.
     site: NDArray[np.object_]
+    page: NDArray[np.object_]  # Its key.
     url: NDArray[np.object_]
     document_id: NDArray[np.int64]
     paragraph_id: NDArray[np.int64]  # 0 at an earlier reference, whose rows are not stored.
@@ -75,13 +76,10 @@ class Examples:
         changes = (np.diff(self.document_id) != 0) | (np.diff(self.reference) != 0)
         return np.flatnonzero(np.r_[True, changes][: len(self)])
 
-    def some_references(self, limit: int, seed: int = 0) -> NDArray[np.bool_]:
-        """Picks whole references at random, until they have about `limit` rows."""
+    def thinned(self, share: float, chance: np.random.Generator) -> NDArray[np.bool_]:
+        """Picks a share of the references, whole."""
         lengths = np.diff(self.starts(), append=len(self))
-        order = np.random.default_rng(seed).permutation(len(lengths))
-        picked = np.zeros(len(lengths), bool)
-        picked[order] = np.cumsum(lengths[order]) - lengths[order] < limit
-        return np.repeat(picked, lengths)
+        return np.repeat(chance.random(len(lengths)) < share, lengths)
 
     def passages(self, length: int, chance: np.random.Generator) -> NDArray[np.bool_]:
         """Picks one run of at most `length` rows from each reference, every row as likely."""
@@ -140,7 +138,8 @@ def _at_references(
     if not document or len((whole := date_document(page, document)).windows) < 2:
         return  # One capture is no history.
     min_chars = runs.min_chars(connection)
-    chance = random.Random(f"{task.seed} {page_key(page.url)} {document.anchor}")
+    key = page_key(page.url)
+    chance = random.Random(f"{task.seed} {key} {document.anchor}")
     for version, moments in _references(whole, chance).items():
         capture = whole.windows[version].capture
         is_stored = capture.id == document.reference_id
@@ -159,6 +158,7 @@ def _at_references(
             yield Examples(
                 compute(read_page(replace(snapshot, at=moment), min_chars), GROUPS),
                 np.full(count, task.host, object),
+                np.full(count, key, object),
                 np.full(count, capture.url, object),
                 np.full(count, document_id),
                 np.array(ids if len(ids) == count and moment == capture.at else [0] * count),

@@ -60,7 +60,7 @@ def fit_finish(rows: Examples, raw: Floats, boundaries: Boundaries, *, with_chai
     weights = balancing_weights(classes)
     chain = None
     if with_chain:
-        few = rows.some_references(_CHAIN_ROWS)
+        few = rows.thinned(_CHAIN_ROWS / len(rows), np.random.default_rng(0))
         chain = Chain.fit(raw[few], rows[few].starts(), classes[few])
     calibration = _calibrate(chain.marginals(raw, starts) if chain else raw, classes, weights)
     finish = Finish(boundaries, chain, calibration, class_spans(rows.age_min, boundaries), 0)

@@ -1,0 +1,217 @@
+"""`train`: fits the age model to a database, and measures it on sites that it has not seen."""
+
+import gzip
+import os
+from collections.abc import Iterable
+from functools import partial
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subdoc.alembic import open_store
+from subdoc.db.store import Database
+from subdoc.errors import InputError
+from subdoc.jobs.reporting import Progress, no_progress
+from subdoc.prediction import baselines, evaluation
+from subdoc.prediction.ages import Guesses
+from subdoc.prediction.estimator import Estimator
+from subdoc.prediction.evaluation import Evaluation, Result
+from subdoc.prediction.examples import NO_HISTORY, Examples, read_examples
+from subdoc.prediction.features import INPUT_GROUPS, PAGE_GROUPS, STORED_ONLY
+from subdoc.prediction.fitting import fit_finish, fit_trees
+from subdoc.prediction.labels import (
+    CLASSES,
+    FOLDS,
+    Boundaries,
+    Floats,
+    balanced_boundaries,
+    check_boundaries,
+    class_of,
+    window_shares,
+)
+from subdoc.prediction.modelfile import model_json
+from subdoc.prediction.saving import replacing, require
+from subdoc.prediction.scores import mean, score
+from subdoc.prediction.validation import Method, Split, run_all, trees
+from subdoc.workers import Pool, worker_count
+
+MIN_ROWS = 100
+MAX_ROWS = 120_000
+PASSAGE_ROWS = 30  # From one reference, so that a few huge pages do not outweigh the rest.
+_ABLATION_ROWS = 6_000
+_ESTIMATORS = {evaluation.ALONE: PAGE_GROUPS, evaluation.IN_SITE: INPUT_GROUPS}
+_ABLATIONS = {
+    "page alone": PAGE_GROUPS,
+    **{f"  without {out}": tuple(g for g in PAGE_GROUPS if g != out) for out in PAGE_GROUPS},
+    "with its site": INPUT_GROUPS,
+    **{f"  without {out}": tuple(g for g in INPUT_GROUPS if g != out) for out in STORED_ONLY},
+}
+
+
+def train(
+    output: str | os.PathLike[str],
+    *,
+    db: Database = None,
+    boundaries: Iterable[float] | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Progress = no_progress,
+) -> Evaluation:
+    """Write a model. Without `boundaries`, its five classes are equally common.
+
+    Raises InputError if there is too little to learn from.
+    """
+    require("Training", "sklearn", "pycrfsuite")
+    limits = None if boundaries is None else check_boundaries(boundaries)
+    workers = worker_count(workers)
+    if not 0 <= seed < 2**31:
+        raise InputError(f"the seed must be from 0 to {2**31 - 1}, not {seed}")
+    with open_store(db) as store, replacing(output) as file, Pool(workers) as pool:
+        rows, ages = _sample(read_examples(store, seed, workers, progress), seed)
+        _check_amount(rows)
+        limits = limits or balanced_boundaries(ages)
+        _check_classes(rows, limits)
+        model, measured = _Training(rows, limits, seed, pool, progress).run()
+        is_packed = os.fspath(output).lower().endswith(".gz")
+        file.write(gzip.compress(model, mtime=0) if is_packed else model)
+    return measured
+
+
+def _sample(batches: Iterable[Examples], seed: int) -> tuple[Examples, Floats]:
+    """A passage from each reference, or from an even share of them; and the ages of all rows."""
+    chance = np.random.default_rng(seed)
+    kept, ages, share = [], [], 1.0
+    for batch in batches:
+        ages.append(batch.age_min)
+        kept.append(batch[batch.passages(PASSAGE_ROWS, chance) & batch.thinned(share, chance)])
+        if sum(map(len, kept)) > MAX_ROWS:
+            rows = Examples.join(kept)
+            kept, share = [rows[rows.thinned(0.8, chance)]], share * 0.8
+    if not kept:
+        raise InputError(NO_HISTORY)
+    return Examples.join(kept), np.concatenate(ages)
+
+
+def _check_amount(rows: Examples) -> None:
+    if (pages := len(set(rows.page))) < FOLDS or len(rows) < MIN_ROWS:
+        raise InputError(
+            f"too little training data: it takes {FOLDS} pages with a history and {MIN_ROWS} rows,"
+            f" and the database gives {pages} and {len(rows)}"
+        )
+
+
+def _check_classes(rows: Examples, boundaries: Boundaries) -> None:
+    sizes = np.bincount(class_of(rows.age_min, boundaries), minlength=len(CLASSES))
+    if not sizes.all():
+        raise InputError(
+            f"too little training data: no paragraph is in class {CLASSES[sizes.argmin()]};"
+            " give other boundaries, or none for balanced classes"
+        )
+
+
+class _Trial(NamedTuple):
+    """Every method on one split."""
+
+    results: dict[str, Result]
+    raw: dict[str, Floats]  # The trees' probabilities, for each estimator.
+
+
+class _Training:
+    def __init__(
+        self, rows: Examples, boundaries: Boundaries, seed: int, pool: Pool, progress: Progress
+    ) -> None:
+        self.rows, self.boundaries, self.seed, self.pool = rows, boundaries, seed, pool
+        self.bounded = np.isfinite(rows.age_max)
+        self.groupings = {"site": rows.site, "page": rows.page, "random": np.arange(len(rows))}
+        if len(set(rows.site)) < FOLDS:
+            del self.groupings["site"]
+        steps, total = count(1), len(self.groupings) * (3 + len(_ESTIMATORS)) + len(_ABLATIONS)
+        self.step = lambda: progress("training", next(steps), total)
+
+    def run(self) -> tuple[bytes, Evaluation]:
+        rows = self.rows
+        splits = {n: Split(rows, g, self.seed, self.pool) for n, g in self.groupings.items()}
+        trials = {name: self._try(split, name != "random") for name, split in splits.items()}
+        main = next(iter(splits))
+        ablation = {
+            name: self._result(self._predict(splits[main], self._trees(groups), _ABLATION_ROWS))
+            for name, groups in _ABLATIONS.items()
+        }
+        alone, in_site = chosen = [_better(trials[main].results, name) for name in _ESTIMATORS]
+        jobs = (
+            partial(
+                _fit, rows, trials[main].raw[name], groups, self.boundaries, self.seed, best != name
+            )
+            for (name, groups), best in zip(_ESTIMATORS.items(), chosen, strict=True)
+        )
+        model_id, model = model_json(*run_all(self.pool, jobs))
+        return model, Evaluation(
+            model_id,
+            self.boundaries,
+            sites=len(set(rows.site)),
+            pages=len(set(rows.page)),
+            references=len(rows.starts()),
+            rows=len(rows),
+            split=main,
+            results={name: trial.results for name, trial in trials.items()},
+            chosen=(alone, in_site),
+            ceiling=self._ceiling(),
+            ablation=ablation,
+        )
+
+    def _try(self, split: Split, keeps_pages_whole: bool) -> _Trial:
+        limits = self.boundaries
+        methods: dict[str, Method] = {
+            evaluation.MAJORITY: partial(baselines.majority, boundaries=limits),
+            evaluation.EXPRESSION: partial(baselines.expression_only, boundaries=limits),
+            evaluation.FOREST: partial(baselines.random_forest, boundaries=limits, seed=self.seed),
+        }
+        results = {name: self._result(self._predict(split, how)) for name, how in methods.items()}
+        raw = {n: self._predict(split, self._trees(groups)) for n, groups in _ESTIMATORS.items()}
+        for name, chances in raw.items():
+            results[name] = self._result(split.finish(chances, limits, with_chain=False))
+            if keeps_pages_whole:
+                smoothed = split.finish(chances, limits, with_chain=True)
+                results[evaluation.WITH_CRF.format(name)] = self._result(smoothed)
+        return _Trial(results, raw)
+
+    def _trees(self, groups: tuple[str, ...]) -> Method:
+        return partial(trees, groups=groups, boundaries=self.boundaries, seed=self.seed)
+
+    def _predict(self, split: Split, method: Method, *limit: int) -> NDArray[Any]:
+        predicted = split.predict(method, *limit)
+        self.step()
+        return predicted
+
+    def _result(self, guessed: Guesses | NDArray[Any]) -> Result:
+        if not isinstance(guessed, Guesses) and guessed.ndim == 2:
+            guessed = guessed.argmax(axis=1)
+        rows, limits = self.rows, self.boundaries
+        certain = class_of(rows.age_min, limits) == class_of(rows.age_max, limits)
+        sets = (self.bounded, certain, np.ones(len(rows), bool))
+        return Result(*(score(guessed, rows.age_min, limits, chosen) for chosen in sets))
+
+    def _ceiling(self) -> float:
+        rows = self.rows[self.bounded]
+        shares = window_shares(rows.age_min, rows.age_max, self.boundaries)
+        return mean(shares[np.arange(len(rows)), class_of(rows.age_min, self.boundaries)])
+
+
+def _better(results: dict[str, Result], plain: str) -> str:
+    """The CRF is kept only if it wins."""
+    names = (plain, evaluation.WITH_CRF.format(plain))
+    return max(names, key=lambda name: results[name].everything.balanced_accuracy)
+
+
+def _fit(
+    rows: Examples,
+    raw: Floats,
+    groups: tuple[str, ...],
+    boundaries: Boundaries,
+    seed: int,
+    with_chain: bool,
+) -> Estimator:
+    finish = fit_finish(rows, raw, boundaries, with_chain=with_chain)
+    return Estimator(fit_trees(rows, groups, boundaries, seed), finish)
