@@ -1,6 +1,8 @@
-"""Verb tenses, by rules."""
+"""Verb tenses, by rules: auxiliaries, a list of irregular verbs, and endings."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -12,12 +14,172 @@ class TenseCounts(NamedTuple):
     past_perfect: int
 
 
-_VERB = re.compile(
-    r"\b(?:(was|were|did|\w{3,}ed)|(is|are|am|does)|(will|shall)|(ha(?:s|ve) (?:been|\w+ed))"
-    r"|(had (?:been|\w+ed)))\b"
+_PAST, _PRESENT, _FUTURE, _PRESENT_PERFECT, _PAST_PERFECT = range(5)
+_DIRECTION = (-1, 0, 1, -1, -1)
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_IRREGULAR_PAST = _set("""arose ate awoke beat became began bit blew broke came chose did drank drew
+    drove fell flew forbade forgave forgot froze gave grew hid knew overcame oversaw overthrew
+    overtook ran rang rode rose sang sank saw shook shrank spoke sprang stole swam swore threw took
+    tore underwent undertook went withdrew woke wore wrote""")
+_PAST_OR_PARTICIPLE = _set("""bent bought brought built caught dealt died dug fed felt fled fought
+    found got heard held hung kept laid led left lent lost made meant met paid rebuilt said sat
+    sent shot slept slid sold sought spent stood struck stuck swept taught thought told understood
+    upheld used won""")
+_PARTICIPLE = _set("""arisen beaten become been begun blown born broken chosen come cut done drawn
+    driven eaten fallen flown forgotten frozen given gone gotten grown had hidden hit hurt known
+    let put read risen run seen set shown shut spoken split spread stolen sung sunk taken thrown
+    torn withdrawn worn written""")
+_NOT_VERBS = _set("""advanced alfred ahmed beloved breed bleed creed detailed embed exceed greed
+    hatred hundred indeed limited mohammed naked proceed sacred speed succeed united wicked""")
+_COMMON_PRESENT = _set("""allows appears becomes believes comes contains continues creates describes
+    gets gives goes holds includes keeps knows lets lives looks makes means meets offers provides
+    remains requires runs says seems shows supports takes tells thinks uses wants works""")
+# Present in form, but about what is to come.
+_LOOKING_AHEAD = _set("""arrives begins closes ends expect expects expires hopes intends launches
+    matures opens plans resumes starts""")
+_PLANNED = _set("""delayed due expected going plan planned planning postponed rescheduled scheduled set
+    slated""")
+_SUBJECTS = _set("i we you they he she it")
+_ADVERBS = _set("not never also already just now still since long ever yet often always all both")
+_NO_VERB_AFTER = _set("the a an its his her their our my your of to be been being with by very")
+
+_BE_NOW = _set("am is are isn't aren't i'm we're you're they're it's he's she's that's there's")
+_BE_THEN = _set("was were wasn't weren't")
+_HAVE = _set("has have hasn't haven't i've we've you've they've")
+_HAD = _set("had hadn't")
+_WILL = _set("will shall won't shan't gonna i'll we'll you'll he'll she'll it'll they'll")
+_MODALS = _set("would could should might may must can cannot can't wouldn't couldn't shouldn't")
+_ALONE = {
+    **dict.fromkeys(_IRREGULAR_PAST | _PAST_OR_PARTICIPLE | {"didn't"}, _PAST),
+    **dict.fromkeys(_COMMON_PRESENT | _LOOKING_AHEAD | _set("do does don't doesn't"), _PRESENT),
+}
+_AUXILIARIES = _BE_NOW | _BE_THEN | _HAVE | _HAD | _WILL | _MODALS
+_TELLING = _AUXILIARIES | _SUBJECTS | frozenset(_ALONE)
+
+_LETTERS = bytes(
+    ord(chr(byte).lower()) if chr(byte) in "'" or (byte < 128 and chr(byte).isalpha()) else 32
+    for byte in range(256)
 )
+# Two small letters before the stop, and none after, rule out most abbreviations.
+SENTENCE_END = re.compile(
+    r"""[.!?\n。](?: (?<=。) | (?<=\n)[ \r]{0,9}\n
+        | (?<=[a-z0-9)]{2}[.!?]) ["”']{0,2} \s{1,9}+ (?![a-z0-9]) )""",
+    re.VERBOSE,
+)
+_REACH = 140  # Characters.
+_BEHIND = _set("since ended dated")
+_LIMITS = _set("until till through by to for")
+_AHEAD = _set("due payable effective upcoming deadline join register")
 
 
 def count_tenses(text: str) -> TenseCounts:
-    found = [match.lastindex for match in _VERB.finditer(text)]
-    return TenseCounts(*map(found.count, range(1, 6)))
+    """Count finite verb groups. "Has been seen" is one, in the present perfect."""
+    counts = [0] * 5
+    for _, tense in _verbs(_words(text)):
+        if tense is not None:
+            counts[tense] += 1
+    return TenseCounts(*counts)
+
+
+def direction_at(text: str, start: int, end: int) -> int:
+    """Whether the clause around a phrase looks back (-1), ahead (1) or neither (0).
+
+    The nearest verb before the phrase decides, or else the first after it.
+    """
+    begin = max(start - _REACH, 0)
+    for stop in SENTENCE_END.finditer(text, begin, start + 1):
+        begin = min(stop.end(), start)
+    words = _words(text[begin:start])
+    last = words[-1] if words else ""
+    if last in _BEHIND:
+        return -1
+    verbs = list(_verbs(words))
+    at, tense = verbs[-1] if verbs else (0, None)
+    clause = words[at:]
+    if _is_planned(clause):
+        return 0 if clause[0] in _BE_THEN or clause[0] in _HAD else 1
+    if not _AHEAD.isdisjoint(clause[-9:]) and "due to" not in " ".join(clause):
+        return 1
+    if not verbs:
+        following = SENTENCE_END.search(text, max(end - 1, 0), end + _REACH)
+        later = _words(text[end : following.start() if following else end + _REACH])
+        tense = next(_verbs(later), (0, None))[1]
+        return 0 if tense is None else _DIRECTION[tense]
+    if tense == _PRESENT_PERFECT and last in ("until", "till"):
+        return 1
+    if tense == _PRESENT:
+        is_announced = clause[0] in _BE_NOW and clause[1:] in ([], ["on"])
+        return int(is_announced or clause[0] in _LOOKING_AHEAD or last in _LIMITS - {"to", "for"})
+    if tense is None or tense == _FUTURE:
+        return int(tense == _FUTURE or clause[0] not in ("could", "couldn't", "can't", "cannot"))
+    return 0 if last in _LIMITS else -1
+
+
+def _is_planned(clause: list[str]) -> bool:
+    """Whether it holds "scheduled for", "set to" or the like."""
+    pairs = pairwise(clause) if not _PLANNED.isdisjoint(clause) else ()
+    is_cause = "due" in clause[3:]  # "Closed early due to snow"
+    return not is_cause and any(word in _PLANNED and to in _LIMITS for word, to in pairs)
+
+
+def _words(text: str) -> list[str]:
+    return text.replace("’", "'").encode("ascii", "replace").translate(_LETTERS).decode().split()
+
+
+def _verbs(words: Sequence[str]) -> Iterator[tuple[int, int | None]]:
+    """Where each verb group begins, and its tense. A modal such as "could" has none."""
+    done = 0
+    for at in [at for at, word in enumerate(words) if word in _TELLING or word[-2:] == "ed"]:
+        word = words[at]
+        if at < done or (at and words[at - 1] in _NO_VERB_AFTER and word not in _SUBJECTS):
+            continue
+        if word not in _AUXILIARIES and word not in _SUBJECTS:
+            if word in _ALONE:
+                yield at, _ALONE[word]
+            elif _is_participle(word):
+                yield at, _PAST
+            continue
+        main_at, main = _next_verb(words, at)
+        if word in _SUBJECTS:
+            # "You" and "it" are objects too, and then what follows is no verb.
+            agrees = word in ("i", "we", "they") or (word != "you" and main[-1:] == "s")
+            if agrees and main and main not in _TELLING and not _is_participle(main):
+                yield main_at, _PRESENT
+            continue
+        passive_or_perfect = _is_participle(main)
+        if word in _WILL or word in _MODALS:
+            done = main_at + 1
+            if main == "have" and _is_participle(_next_verb(words, main_at)[1]):
+                done = _next_verb(words, main_at)[0] + 1
+            if word != "may" or main in ("be", "have"):  # Or it is the month.
+                yield at, _FUTURE if word in _WILL else None
+            continue
+        if passive_or_perfect:
+            done = main_at + 1
+        if word in _BE_NOW:
+            planned = main in _PLANNED and words[main_at + 1 : main_at + 2] == ["to"]
+            yield at, _FUTURE if planned or main == "to" else _PRESENT
+        elif word in _BE_THEN:
+            yield at, _PAST
+        elif word in _HAVE:
+            yield at, _PRESENT_PERFECT if passive_or_perfect else _PRESENT
+        else:
+            yield at, _PAST_PERFECT if passive_or_perfect else _PAST
+
+
+def _next_verb(words: Sequence[str], at: int) -> tuple[int, str]:
+    for later in range(at + 1, min(at + 4, len(words))):
+        word = words[later]
+        if word not in _ADVERBS and word[-2:] != "ly":
+            return later, word
+    return at, ""
+
+
+def _is_participle(word: str) -> bool:
+    regular = len(word) > 4 and word[-2:] == "ed" and word not in _NOT_VERBS
+    return regular or word in _PAST_OR_PARTICIPLE or word in _PARTICIPLE

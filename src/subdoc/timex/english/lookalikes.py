@@ -1,0 +1,183 @@
+"""Tells expressions from what only looks like them: versions, prices, ports, names and verbs."""
+
+import re
+
+from subdoc.timex.context import Context
+
+
+def listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_REACH = 120  # Characters.
+_OPENS = frozenset(' \n\t\xa0(["“')
+_CLOSES = frozenset(" \n\t\xa0,;)]!?")
+_JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9_#$£€¥₹@=\\%&^]|[A-Za-z0-9]\.|::|->)\Z")
+_JOINED_DIGITS = re.compile(r"[0-9][-–—+:*/][0-9]")
+_RANGE_OF_DATES = re.compile(r"(?:[A-Za-z,] [0-9]{1,4}|[0-9]:[0-9]{2}|/[0-9]{2,4})[-–—]\Z")
+_JOINED_AFTER = re.compile(
+    r"[A-Za-z0-9_@=\\%€°]|\(\)|\.[a-z0-9]|[+*][0-9]|[-/][0-9]+[-/.][0-9]+[-/.]|:[0-9a-f:]"
+)
+_ADDRESS = re.compile(r"[@=\\_]|://|www\.|^/|/.*/|\w\.[a-z]{2,4}\b")
+_LAST_CHUNK = re.compile(r"[!-~]*")
+
+# What numbers them is not a year, a date or a time.
+_LABELS = listed("""version versions ver v build revision rev r commit changeset firmware kernel
+    port ports pid uid gid id rfc rfcs pep iso iec ieee ansi din bs ecma jsr cve kb bug bugs issue
+    ticket pr patch error errno code status no nos nr number num page pages p pp line lines room
+    suite ste apt unit box flight route highway section sec article chapter rule form model item
+    part order invoice serial sku isbn issn ext extension tel phone fax call dial zip pin
+    resolution hr size length width height offset value default limit timeout score rank level usd
+    eur gbp rs cad aud jpy inr rmb x × = + * < > $ £ € ¥ § №""")
+_PRODUCTS = listed("""windows win office word excel outlook powerpoint access exchange server studio
+    c++ vc++ msvc vc vs visio sharepoint autocad quicken quickbooks norton fifa madden delphi
+    fortran posix ecmascript sql nokia intel geforce radeon gtx rtx boeing russell""")
+_QUANTITIES = listed("""about approximately roughly nearly almost over under than least most some
+    only just another all every each top first last exactly total""")
+_MEASURES = listed("""px pixels pt dpi bit bits byte bytes kb mb gb tb k kbps mbps baud hz khz mhz
+    ghz rpm ms milliseconds mm cm m km kg g mg ml lb lbs ft feet foot metres meters miles
+    kilometres kilometers yards acres tons tonnes pounds dollars euros yen yuan cents usd eur gbp
+    percent % calories kcal watts w kw mw volts mah cc hp degrees sq square x × times people men
+    women troops soldiers users members employees workers students words characters chars lines
+    pages s files items entries records rows points copies units votes iterations requests
+    connections packages downloads views comments others million billion thousand""")
+_STREET = re.compile(
+    r" (?:[NSEW]\.? )?(?:[A-Z0-9]\w+ ){1,3}"
+    r"(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Drive|Lane|Way|Parkway|Pkwy|Plaza)\b"
+)
+_DIGIT_GROUP_BEFORE = re.compile(r"(?:\(?\b[0-9]{3}\)?|\+[0-9]{1,3}(?: [0-9]{1,4})*|\b0[0-9]+) \Z")
+_DIGIT_GROUP_AFTER = re.compile(r" [0-9]{3,4}\b|-[0-9]{3}|/[a-z]")
+_LISTED_PORTS = re.compile(r"(?:[Pp]orts|RFCs|pp\.) (?:[0-9]+,? (?:and |or |to |- )?)+\Z")
+_OTHER_SCRIPTS = re.compile(".*[\u3000-\u9fff]")
+_YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}\b")
+
+# After these, a number or a month's name is a date.
+PREPOSITIONS = listed("""in since until till during by from before after through throughout between
+    circa c. ca. around early late mid dated born died founded established est. copyright © (c)
+    year years""")
+_SURE = listed("in since until till during circa copyright © (c)")
+_BEFORE_MONTHS = PREPOSITIONS | listed("of for to on and or last next this every each ended ending")
+_TITLES = listed("mr. mrs. ms. miss dr. mr mrs ms dr aunt sister theresa brian james long")
+_BOOKS = listed("""genesis exodus leviticus numbers deuteronomy joshua judges samuel kings job psalm
+    psalms proverbs isaiah jeremiah ezekiel daniel matthew mark luke john acts romans corinthians
+    galatians ephesians philippians timothy hebrews james peter revelation quran surah verse ratio
+    scale""")
+
+
+def is_embedded(text: str, start: int, end: int) -> bool:
+    """Whether the words are a piece of an address, a file's name, an identifier or a sum."""
+    if start and text[start - 1] not in _OPENS:
+        if _JOINED_BEFORE.search(text, max(start - 2, 0), start):
+            return True
+        after_digits = start > 1 and _JOINED_DIGITS.match(text, start - 2)
+        if after_digits and not _RANGE_OF_DATES.search(text, max(start - 8, 0), start):
+            return True
+        chunk = _LAST_CHUNK.match(text[max(start - _REACH, 0) : start][::-1])
+        if chunk and _ADDRESS.search(chunk[0][::-1]):
+            return True
+    if end < len(text) and text[end] not in _CLOSES:
+        if _JOINED_AFTER.match(text, end, end + _REACH):
+            return True
+        chunk = _LAST_CHUNK.match(text, end, end + _REACH) if text[end] in "-/" else None
+        return bool(chunk and _ADDRESS.search(chunk[0], 1))
+    return False
+
+
+def is_labelled(context: Context) -> bool:
+    """Whether the word before says what the number is: "port 2049", "version 10.04.12"."""
+    return context.before().rstrip(".:#") in _LABELS
+
+
+def counts_something(context: Context) -> bool:
+    """Whether a noun of measure follows: "March 3, 1500 troops"."""
+    return context.after().lstrip("-").lower() in _MEASURES
+
+
+def is_year(context: Context, number: int) -> bool:
+    """Judge a lone number of four digits. The further from our time, the more it needs a cue."""
+    text, start, end = context.text, context.start, context.end
+    before, after = context.before(), context.after()
+    is_round = number % 100 == 0
+    if before in _SURE and not is_round and 1500 < number < 2040:
+        return True
+    if not before.isascii():
+        before = _OTHER_SCRIPTS.sub("", before)
+    if before.rstrip(".:#") in _LABELS or before in _PRODUCTS or counts_something(context):
+        return False
+    if before == "#" or _LISTED_PORTS.search(text, max(start - 30, 0), start):
+        return False
+    if is_round and (before in _QUANTITIES or (after.islower() and _is_plural(after))):
+        return before in _SURE and number == 2000
+    if after and "\u3040" <= after[0] <= "\u9fff" and text[end] != " ":
+        return False  # A Chinese or Japanese counter.
+    if before in PREPOSITIONS:
+        return before in _SURE or number > 1500 or not (is_round or number == 1024)
+    if _STREET.match(text, end, end + 60):
+        return False
+    beside_year = _YEAR.search(text, max(start - 12, 0), start) or _YEAR.search(text, end, end + 12)
+    if not beside_year and (
+        _DIGIT_GROUP_BEFORE.search(text, max(start - 16, 0), start)
+        or _DIGIT_GROUP_AFTER.match(text, end)
+    ):
+        return False
+    if text[start - 1 : start] in ("-", "+", ":") and before != "--":
+        return before.endswith(("pre-", "post-")) or bool(beside_year and before[-2:-1].isdigit())
+    if 1900 <= number < 2040:
+        return True
+    if is_round or number in (1024, 1080, 1280, 1440, 1536, 2048) or number >= 2100:
+        return False
+    story = context.mention
+    if story and not story.relative and abs(story.day.year - number) <= 50:
+        return True
+    bracketed = text[start - 1 : start] == "(" and text[end : end + 1] in (")", "-", "–", ";")
+    return bracketed or (number > 1500 and before in ("of", "the", "to", "and"))
+
+
+def is_month(context: Context) -> bool:
+    """Judge a month's name that has no number beside it."""
+    name, before, after = context.phrase, context.before(), context.after()
+    word = name.lower()
+    if word not in ("may", "march", "august", "april", "june") and len(word.rstrip(".")) > 4:
+        return True
+    cued = before in _BEFORE_MONTHS
+    if name.islower():
+        if word in ("june", "july", "april"):
+            return True
+        return before in ("in", "since", "until", "during") and word not in ("dec", "oct", "mar")
+    if word == "july":
+        return True
+    has_surname = after.istitle() and after.isalpha() and after != "I"
+    if before in _TITLES or (has_surname and before not in PREPOSITIONS):
+        return False
+    if word == "may":
+        return (cued or before == "the") and name != "MAY" and after not in ("be", "not", "I")
+    if word in ("march", "august", "april", "june"):
+        return cued or (after not in ("on", "of", "to", "for") and not follows_name(context))
+    return cued and name.istitle() and not (word == "jan" and before not in _SURE)
+
+
+def follows_name(context: Context) -> bool:
+    """Whether a capitalised word, not the first of its sentence, comes just before."""
+    words = context.text[max(context.start - 40, 0) : context.start].rsplit(None, 2)
+    if not words or not (words[-1][0].isupper() and words[-1].isalpha()):
+        return False
+    opens_sentence = len(words) < 2 or words[-2][-1] in '.!?:"'
+    is_name = not opens_sentence or (words[-1].isupper() and context.phrase.istitle())
+    return is_name and words[-1].lower() not in _BEFORE_MONTHS
+
+
+def is_in_name(context: Context) -> bool:
+    """Whether the phrase is part of a name or title: "USA Today", "Daily Mail"."""
+    if not context.text[context.start].isupper():
+        return False
+    after = context.after()
+    return (after.istitle() and after.isalpha() and after != "I") or follows_name(context)
+
+
+def is_verse(context: Context) -> bool:
+    """John 3:16."""
+    return context.before() in _BOOKS or context.after() in ("ratio", "scale")
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and word not in ("was", "is", "has", "as", "its", "his", "this")

@@ -1,0 +1,60 @@
+"""The past, the present and the future at large."""
+
+from subdoc.timex.context import LAST, Context
+from subdoc.timex.english.lookalikes import listed
+from subdoc.timex.english.words import GRAMMAR, alias, phrases, rule, words
+from subdoc.timex.readings import FUTURE, NO_TIME, PAST, PRESENT, NoTime, Reference
+
+words("VAGUE", {"now nowadays currently presently": PRESENT, "recently lately": PAST}, cue=True)
+words("VAGUE", {"soon": FUTURE}, cue=True)
+GRAMMAR.cues.update(("present", "moment", "past", "future", "ago"))
+alias("Vague", "(right|just|more|most)? it:VAGUE")
+phrases(
+    "Vague",
+    {
+        "these days|the? present -? (day|time)|modern -? day|this moment": PRESENT,
+        "(long|a long time|a while|some time|not long|a moment) ago": PAST,
+        "the (recent|distant) past|recent (days|weeks|months|years|decades|times)": PAST,
+        "the (near|foreseeable|distant|immediate)? future": FUTURE,
+        "coming (days|weeks|months|quarters|years|decades)": FUTURE,
+    },
+)
+
+
+@rule("Expression", "reference:Vague")
+def vague(context: Context, reference: Reference) -> Reference | None:
+    phrase = context.phrase
+    if phrase.lower() == "soon":
+        # In a story, it is soon after some event, not after the writing.
+        if context.before() in ("as", "too", "how") or context.direction() == LAST:
+            return None
+    elif phrase == "Now" and context.after() in ("that", "for", "let's", "let", ","):
+        return None
+    return reference
+
+
+@rule("Expression", "(one|some) day")
+def some_day(context: Context) -> Reference | None:
+    cued = context.before() in ("will", "may", "might", "could", "maybe", "perhaps", "hopefully")
+    return FUTURE if cued else None
+
+
+@rule("Expression", "the which:(past|present|moment)", "which:(present|future)")
+def vague_noun(context: Context, which: str) -> Reference | None:
+    before, after = context.before(), context.after()
+    ends = not after[:1].isalnum()
+    if which == "past":
+        return PAST if ends or before in _BEFORE_PAST else None
+    if which == "future":
+        return FUTURE if before == "in" and ends else None
+    if which == "moment" or context.phrase.lower() == "present":
+        return PRESENT if before in ("at", "for") and after not in ("of", "when") else None
+    return PRESENT if ends else None
+
+
+_BEFORE_PAST = listed("in of from to with about into")
+
+
+@rule("Expression", "(every|from time to)? now and (then|again)", "day (-|to|by|after) (to -)? day")
+def idiom(_: Context) -> NoTime:
+    return NO_TIME
