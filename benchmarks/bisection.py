@@ -49,6 +49,7 @@ def run(corpus):
             equal = sum(probed.get(key) == date for key, date in whole.items())
             report(
                 f"{len(whole):,} paragraphs of {len(urls)} pages, listed {listing} lengths",
-                f"{equal / len(whole):.2%} equal; {len(archive.fetches) / len(urls):.0f} fetches a page",
+                f"{equal / len(whole):.2%} equal; "
+                f"{len(archive.fetches) / len(urls):.0f} fetches a page",
             )
             archive.fail(without_lengths, when=lambda r: r.kind == "listing", times=None)

@@ -5,7 +5,7 @@ import sys
 from benchmarks.measuring import SUBDOC, measure, median, report
 
 BLAME_NEEDS = (
-    "typer, rich.console, sqlalchemy, sqlalchemy.dialects.sqlite, sqlite3, rapidfuzz.process,"
+    "typer, rich.console, sqlalchemy.orm, sqlalchemy.dialects.sqlite, sqlite3, rapidfuzz.process,"
     " selectolax.lexbor, w3lib.encoding"
 )
 

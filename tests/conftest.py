@@ -8,6 +8,7 @@ from tests.support.guard import loopback_only
 
 loopback_only.install()
 os.environ["PYTHONPATH"] = str(Path(loopback_only.__file__).parent)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Each child would compile the source anew.
 # A proxy on loopback would carry requests past the guard.
 for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
     del os.environ[name]
@@ -16,7 +17,8 @@ for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("SUBDOC_DB", raising=False)
+    for name in ("SUBDOC_DB", "COLUMNS"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture

@@ -40,13 +40,14 @@ def test_an_unknown_name_is_an_attribute_error():
 
 
 def test_each_command_is_one_call_with_the_same_options():
+    from subdoc.analysis.tagging import timex
     from subdoc.demo.tour import demo
 
     for name, command in get_command(app).commands.items():
-        call = demo if name == "demo" else getattr(subdoc, name)
+        call = {"demo": demo, "timex": timex}.get(name) or getattr(subdoc, name)
         taken = inspect.signature(call).parameters
         options = {p.name: p for p in command.params if p.name not in ("format", "output")}
-        assert set(options) == set(taken) - {"progress"}, name
+        assert set(options) == set(taken) - {"progress", "output"}, name
         for option in options.values():
             if option.default is not None:
                 assert option.default == taken[option.name].default, (name, option.name)

@@ -18,40 +18,65 @@ from subdoc.errors import (
 )
 
 __all__ = [
-    "Blame", "Change", "DatabaseError", "DatedParagraph", "DocumentStatus", "InputError",
-    "MissingExtra", "Progress", "RemovedParagraph", "Rows", "StorageError", "SubdocError",
-    "Summary", "Tour", "WorkRemains", "blame", "changes", "crawl", "demo", "export", "forget",
-    "ingest", "redate", "status",
+    "Blame", "Change", "DatabaseError", "DatedParagraph", "DocumentStatus", "Evaluation",
+    "Expression", "InputError", "MissingExtra", "PredictedParagraph", "Progress",
+    "RemovedParagraph", "Rows", "StorageError", "SubdocError", "Summary", "Tour", "WorkRemains",
+    "blame", "changes", "crawl", "demo", "export", "features", "forget", "ingest", "predict",
+    "redate", "status", "timex", "train",
 ]  # fmt: skip
 
 _HOMES = {
     "analysis.blame": ("Blame", "blame"),
     "analysis.changes": ("changes",),
     "analysis.export": ("export",),
+    "analysis.predict": ("predict",),
     "analysis.rows": ("Rows",),
     "analysis.status": ("status",),
+    "analysis.tagging": ("Expression",),
     "crawler.crawling": ("crawl",),
-    "db.views": ("Change", "DatedParagraph", "DocumentStatus", "RemovedParagraph"),
+    "db.views": (
+        "Change",
+        "DatedParagraph",
+        "DocumentStatus",
+        "PredictedParagraph",
+        "RemovedParagraph",
+    ),
     "demo.tour": ("Tour",),
     "jobs.forgetting": ("forget",),
     "jobs.ingesting": ("ingest",),
     "jobs.redating": ("redate",),
     "jobs.reporting": ("Progress", "Summary"),
+    "prediction.evaluation": ("Evaluation",),
+    "prediction.table": ("features",),
+    "prediction.training": ("train",),
 }
+# Each of these names a subpackage as well as a call, so the subpackage can be called.
+_CALLED_PACKAGES = {"demo": "demo.tour", "timex": "analysis.tagging"}
 
 if TYPE_CHECKING:
     from subdoc.analysis.blame import Blame, blame
     from subdoc.analysis.changes import changes
     from subdoc.analysis.export import export
+    from subdoc.analysis.predict import predict
     from subdoc.analysis.rows import Rows
     from subdoc.analysis.status import status
+    from subdoc.analysis.tagging import Expression, timex
     from subdoc.crawler.crawling import crawl
-    from subdoc.db.views import Change, DatedParagraph, DocumentStatus, RemovedParagraph
+    from subdoc.db.views import (
+        Change,
+        DatedParagraph,
+        DocumentStatus,
+        PredictedParagraph,
+        RemovedParagraph,
+    )
     from subdoc.demo.tour import Tour, demo
     from subdoc.jobs.forgetting import forget
     from subdoc.jobs.ingesting import ingest
     from subdoc.jobs.redating import redate
     from subdoc.jobs.reporting import Progress, Summary
+    from subdoc.prediction.evaluation import Evaluation
+    from subdoc.prediction.table import features
+    from subdoc.prediction.training import train
 
     __version__: str
 else:
@@ -59,8 +84,8 @@ else:
     def __getattr__(name: str) -> Any:
         if name == "__version__":
             return import_module("importlib.metadata").version(__name__)
-        if name == "demo":
-            return import_module("subdoc.demo")
+        if name in _CALLED_PACKAGES:
+            return import_module(f"subdoc.{name}")
         for home, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"subdoc.{home}"), name)
@@ -70,17 +95,16 @@ else:
         return [*__all__, "__version__"]
 
 
-class _Demo(ModuleType):
-    """`subdoc.demo` names both a subpackage and a call, so the subpackage can be called."""
-
+class _CalledPackage(ModuleType):
     def __call__(self, *args: Any, **options: Any) -> Any:
-        return import_module("subdoc.demo.tour").demo(*args, **options)
+        name = self.__name__.removeprefix("subdoc.")
+        return getattr(import_module(f"subdoc.{_CALLED_PACKAGES[name]}"), name)(*args, **options)
 
 
 class _Package(ModuleType):
     def __setattr__(self, name: str, value: Any) -> None:
-        if name == "demo" and isinstance(value, ModuleType):  # Importing a subpackage binds it.
-            value.__class__ = _Demo
+        if name in _CALLED_PACKAGES and isinstance(value, ModuleType):  # An import binds it.
+            value.__class__ = _CalledPackage
         super().__setattr__(name, value)
 
 

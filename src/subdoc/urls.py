@@ -31,6 +31,7 @@ _PRIVATE_SUFFIXES = (
 )  # fmt: skip
 _UNESCAPED = "!\"$&'()*+,/:;<=>?@[\\]^`{|}"
 MAX_URL_CHARS = 2000
+MAX_KEY_CHARS = 2600  # PostgreSQL cannot index a longer one.
 
 
 @lru_cache(maxsize=4096)
@@ -138,7 +139,8 @@ def _problem(url: str, written: str) -> str | None:
     if url != without_credentials(url):
         return "has a user name or password, which must not reach an archive"
     try:
-        page_key(url)
+        if len(page_key(url)) > MAX_KEY_CHARS:
+            return f"is over {MAX_KEY_CHARS:,} characters long once escaped"
     except ValueError:
         return "is not a URL"
     parts = urlsplit(url)

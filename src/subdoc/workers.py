@@ -68,9 +68,9 @@ class Pool:
         return _result(self.submit(function, task), function, task)
 
     def map(
-        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+        self, function: Callable[[Task], Result], tasks: Iterable[Task], *, in_order: bool = False
     ) -> Iterator[tuple[Task, Result | WorkerDied]]:
-        """Yield each task with its result, as they finish. One worker means this process."""
+        """Yield each task with its result, by default as they end. One worker is this process."""
         if self.workers == 1:
             yield from ((task, function(task)) for task in tasks)
             return
@@ -78,9 +78,9 @@ class Pool:
         for task in tasks:
             running[self.submit(function, task)] = task
             if len(running) == 2 * self.workers:
-                yield from _finished(running, function)
+                yield from _finished(running, function, in_order)
         while running:
-            yield from _finished(running, function)
+            yield from _finished(running, function, in_order)
 
     def __enter__(self) -> Self:
         return self
@@ -102,9 +102,10 @@ def parallel_map(
 
 
 def _finished(
-    running: dict[Future[Result], Task], function: Callable[[Task], Result]
+    running: dict[Future[Result], Task], function: Callable[[Task], Result], in_order: bool
 ) -> Iterator[tuple[Task, Result | WorkerDied]]:
-    for future in wait(running, return_when=FIRST_COMPLETED).done:
+    awaited = [next(iter(running))] if in_order else running
+    for future in wait(awaited, return_when=FIRST_COMPLETED).done:
         task = running.pop(future)
         try:
             yield task, _result(future, function, task)

@@ -4,7 +4,6 @@ import asyncio
 import gzip
 import json
 import random
-from datetime import UTC, datetime
 
 import pytest
 from warcio.archiveiterator import ArchiveIterator
@@ -15,7 +14,7 @@ from subdoc.crawler.archives.pywb import read_rows
 from subdoc.crawler.archives.replay import Wanted, play
 from subdoc.crawler.gates import Lane, rate_at
 from subdoc.errors import ArchiveTrouble, InputError, PageExcluded
-from subdoc.times import parse_timestamp
+from subdoc.times import parse_timestamp, timestamp
 from tests.support.outside import shared
 
 WAYBACK = parse_archive("https://web.archive.org")
@@ -70,7 +69,7 @@ def test_recorded_replays():
     redirect = replayed(recording(9))
     assert redirect.headers["location"] == "https://www.whitehouse.gov/ostp/about/student/faqs"
     assert (replayed(recording(10)).outcome, replayed(recording(10)).status) == ("read", 429)
-    assert replayed(recording(11)).reason == "the archive withholds it"
+    assert replayed(recording(11)).reason == "the archive withholds this page"
     assert replayed(recording(12)).outcome == "unplayable"
 
 
@@ -87,9 +86,9 @@ def test_every_row_of_real_listings_is_read():
 @pytest.mark.parametrize(
     ("odd", "expected"),
     [
-        ("k 20000008241731 http://example.org/ text/html 200 D 1", datetime(2000, 8, 24, 17, 31)),
-        ("k 20100100190155 http://example.org/ text/html 200 D -", datetime(2010, 1, 1, 19, 1, 55)),
-        ("k 200406011200 http://example.org/a b unk - - 1", datetime(2004, 6, 1, 12)),
+        ("k 20000008241731 http://example.org/ text/html 200 D 1", "20000824173100"),
+        ("k 20100100190155 http://example.org/ text/html 200 D -", "20100101190155"),
+        ("k 200406011200 http://example.org/a b unk - - 1", "20040601120000"),
         ("k 20049901120000 http://example.org/ text/html 200 D 1", None),
         ("k yesterday http://example.org/ text/html 200 D 1", None),
         ("half a row", None),
@@ -97,8 +96,7 @@ def test_every_row_of_real_listings_is_read():
 )
 def test_one_odd_row_never_sinks_a_listing(odd, expected):
     captures, _ = WAYBACK.read_listing(reply(f"{odd}\n{ROW}"))
-    mended = [expected.replace(tzinfo=UTC)] if expected else []
-    assert [capture.listed_at for capture in captures[:-1]] == mended
+    assert [timestamp(c.listed_at) for c in captures[:-1]] == [expected] * bool(expected)
     assert captures[-1].digest == "ABCD"
 
 

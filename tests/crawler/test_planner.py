@@ -96,3 +96,19 @@ def test_nothing_after_a_documents_cutoff_is_fetched():
     page = Rehearsal(history(1000, [0, 123, 700]))
     assert max(page.crawl(200, cutoff=day(400))) == 400
     assert [born for _, born in page.first_seen(until=day(400))] == [0, 123]
+
+
+def test_listed_lengths_lead_straight_to_the_edits():
+    births = [0, *random.Random(0).sample(range(2000), 60)]
+    draw = random.Random(0)
+    page = Rehearsal(history(2000, births), length=lambda body: len(body) + draw.randint(0, 9))
+    assert len(page.crawl(200)) <= 26 + 2 * 60
+    assert page.first_seen() == page.first_seen(whole=True)
+
+
+def test_lengths_that_mislead_change_no_date():
+    draw = random.Random(0)
+    lengths = (level for _ in range(50) for level in [draw.randint(500, 900)] * 20)
+    page = Rehearsal(history(1000, [0, 123, 457, 809]), length=lambda body: next(lengths))
+    page.crawl(200)
+    assert [born for _, born in page.first_seen()] == [0, 123, 457, 809]

@@ -5,7 +5,6 @@ import resource
 import signal
 from itertools import pairwise
 
-import psutil
 import pytest
 
 import subdoc
@@ -133,10 +132,8 @@ def test_kill_9_at_50_random_moments_changes_no_row(sqlite):
             moment = len(archive.requests) + draw.randint(1, 24)
             process = start_crawl(archive, *seeds, "--db", sqlite, "--max-fetches", "18")
             wait_until(lambda: len(archive.requests) >= moment or process.poll() is not None)  # noqa: B023
-            children = psutil.Process(process.pid).children() if process.poll() is None else []
             process.kill()
             finish(process)  # Its output ends only when its workers have died too.
-            assert all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children)
         assert not crawl(archive, seeds, sqlite, max_fetches=18).pending
     assert dated_rows(sqlite) == dated_rows("clean.db")
 

@@ -34,7 +34,7 @@ def tables(db):
 
 
 def views(db):
-    """Every row of every view, ids aside."""
+    """Every row of every view of observed dates, ids aside."""
     with Store(locate(db)).read() as connection:
         return {
             name: sorted(
@@ -44,7 +44,7 @@ def views(db):
                 ),
                 key=repr,
             )
-            for name in VIEWS
+            for name in VIEWS.keys() - {"predictions"}
         }
 
 

@@ -14,7 +14,7 @@ from subdoc.db.bodies import body_hash, load_bodies
 from subdoc.db.bulk import insert_rows
 from subdoc.db.captures import make_parcels, store_captures, store_from_file, store_parcels
 from subdoc.db.models import Paragraph, Setting, Wording
-from subdoc.db.pages import ensure_pages, find_page, lock_page
+from subdoc.db.pages import ensure_pages, find_page, lock_pages
 from subdoc.errors import DatabaseError, StorageError
 from subdoc.jobs.forgetting import forget
 from subdoc.jobs.ingesting import ingest
@@ -105,16 +105,16 @@ def test_a_transaction_that_loses_a_deadlock_is_tried_again(postgres):
     def lock(order):
         def work(connection):
             connection.execute(text("SET LOCAL deadlock_timeout = '50ms'"))
-            lock_page(connection, order[0])
+            lock_pages(connection, [order[0]])
             attempts.append(order)
             if len(attempts) <= 2:
                 both_hold_one.wait(60)
-            return lock_page(connection, order[1])
+            return lock_pages(connection, [order[1]])
 
         return store.transact(work)
 
     with ThreadPoolExecutor(2) as threads:
-        assert list(threads.map(lock, [ids, ids[::-1]])) == [True, True]
+        assert list(threads.map(lock, [ids, ids[::-1]])) == [{ids[1]}, {ids[0]}]
     assert len(attempts) >= 3
 
 

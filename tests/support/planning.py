@@ -18,7 +18,8 @@ def day(number):
 class Rehearsal:
     """One capture a day, each with a digest of its own. A body of None will not play."""
 
-    def __init__(self, bodies):
+    def __init__(self, bodies, length=lambda body: None):
+        self._length = length
         self.bodies, self.rows, self.batches = [], [], []
         self.list(bodies)
 
@@ -29,7 +30,9 @@ class Rehearsal:
         )
         for body in bodies:
             n = len(self.rows)
-            self.rows.append(blank._replace(id=n, listed_at=day(n), digest=f"D{n}"))
+            self.rows.append(
+                blank._replace(id=n, listed_at=day(n), digest=f"D{n}", length=self._length(body))
+            )
             self.bodies.append(body)
 
     def crawl(self, budget, cutoff=NO_CUTOFF):

@@ -1,8 +1,10 @@
 """`blame`: every block of one page with its dates, worked out from the stored captures."""
 
-from collections.abc import Sequence
-from dataclasses import InitVar, dataclass
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import InitVar, dataclass, field
 from datetime import date, datetime
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
@@ -10,14 +12,15 @@ from sqlalchemy import Connection
 
 from subdoc.alembic import open_store
 from subdoc.analysis.rows import Rows
-from subdoc.analysis.tables import day, page_table
+from subdoc.analysis.tables import day, estimates_table, minute, page_table
 from subdoc.analysis.text import counted
 from subdoc.db.histories import StoredDocument, StoredPage, load_pages
 from subdoc.db.models import Kind
 from subdoc.db.pages import find_page
 from subdoc.db.paragraphs import load_wordings, recognise
+from subdoc.db.predictions import load_predictions
 from subdoc.db.store import Database, Store
-from subdoc.db.views import DatedParagraph
+from subdoc.db.views import DatedParagraph, PredictedParagraph
 from subdoc.errors import InputError, WorkRemains
 from subdoc.jobs.documents import awaits_first_crawl, describe
 from subdoc.jobs.reporting import Progress, Summary, no_progress
@@ -44,6 +47,7 @@ class Blame(Rows[DatedParagraph], Sequence[DatedParagraph]):
     paragraphs: list[DatedParagraph]
     database: InitVar[Path | None]
     summary: Summary | None = None  # Of the fetch, if there was one.
+    _estimate: Callable[[], dict[int, PredictedParagraph]] = field(default=dict, repr=False)
 
     def __post_init__(self, database: Path | None) -> None:
         super().__init__(DatedParagraph, self.paragraphs.__iter__, self._table, database)
@@ -57,6 +61,11 @@ class Blame(Rows[DatedParagraph], Sequence[DatedParagraph]):
     def __getitem__(self, index: slice) -> list[DatedParagraph]: ...
     def __getitem__(self, index: int | slice) -> DatedParagraph | list[DatedParagraph]:
         return self.paragraphs[index]
+
+    @cached_property
+    def estimates(self) -> dict[int, PredictedParagraph]:
+        """A model's dates by position, if the reference is the only good capture."""
+        return self._estimate()
 
     @property
     def notes(self) -> list[str]:
@@ -81,7 +90,17 @@ class Blame(Rows[DatedParagraph], Sequence[DatedParagraph]):
         return notes
 
     def _table(self, sheet: "Sheet", _: object) -> None:
-        if self.paragraphs:
+        if self.reference_at and self.estimates:
+            about = (
+                f"Its only good capture is of {minute(self.reference_at)} UTC, so all of it was"
+                " written by then. With no history, these dates are a model's estimates."
+            )
+            estimates_table(sheet, self.paragraphs, self.estimates, about)
+            sheet.line()
+            sheet.line(sheet.paint("Evidence ", "bold"), self.paragraphs[0].evidence)
+            for note in self.notes:
+                sheet.block(text=note, style="yellow")
+        elif self.paragraphs:
             about = f", dated from {counted(self.versions, 'good capture')}"
             page_table(sheet, self.paragraphs, about, self.notes)
 
@@ -138,7 +157,29 @@ def blame(
     if summary and summary.pending and not answer.reference_at:
         raise _still_pending(url, summary)
     answer.summary = summary
+    if answer.versions == 1 and answer.paragraphs:
+        answer._estimate = partial(_estimates, store, page, answer.paragraphs)
     return answer
+
+
+def _estimates(
+    store: Store, page: StoredPage, blocks: list[DatedParagraph]
+) -> dict[int, PredictedParagraph]:
+    """Those that `predict` stored, or else the shipped model's. Short blocks have none."""
+    with store.read() as connection:
+        rows = load_predictions(connection, blocks[0].document_id or 0)
+        if not rows:
+            from subdoc.prediction.predicting import predict_capture
+
+            rows = predict_capture(connection, page, blocks[0].reference_at)
+    by_text = defaultdict(list)
+    for row in reversed(rows):
+        by_text[row.text].append(row)
+    return {
+        block.position: by_text[block.text].pop()._replace(position=block.position)
+        for block in blocks
+        if by_text[block.text]
+    }
 
 
 def _load(connection: Connection, store: Store, url: str, summary: Summary | None) -> StoredPage:

@@ -29,7 +29,7 @@ def write_jsonl(file: TextIO, fields: Fields, rows: Records) -> None:
 
 def write_csv(file: TextIO, fields: Fields, rows: Records) -> None:
     spellings: dict[type, Callable[[Any], str]] = {
-        str: (lambda text: _no_formula(inert(text))) if file.isatty() else _no_formula,
+        str: (lambda text: _no_formula(inert(str(text)))) if file.isatty() else _no_formula,
         bool: lambda flag: "true" if flag else "false",
         datetime: iso,
     }
@@ -42,7 +42,8 @@ def write_csv(file: TextIO, fields: Fields, rows: Records) -> None:
     )
 
 
-def _no_formula(text: str) -> str:
+def _no_formula(value: str | int) -> str:
+    text = str(value)
     return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
 
 
@@ -61,9 +62,13 @@ def write_parquet(file: BinaryIO, fields: Fields, rows: Records) -> None:
         str: pa.string(),
         int: pa.int64(),
         bool: pa.bool_(),
+        list: pa.list_(pa.float64()),
         datetime: pa.timestamp("ms", "UTC"),
     }
     schema = pa.schema([(name, types[kind]) for name, kind in fields.items()])
     with ParquetWriter(file, schema, compression="zstd") as writer:
         for group in chunks(rows, _ROWS_A_GROUP):
-            writer.write_batch(pa.record_batch(list(zip(*group, strict=True)), schema=schema))
+            columns = dict(zip(fields, zip(*group, strict=True), strict=True))
+            if "id" in columns:  # A user's ids may be numbers.
+                columns["id"] = tuple(map(str, columns["id"]))
+            writer.write_batch(pa.record_batch(list(columns.values()), schema=schema))

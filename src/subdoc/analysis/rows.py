@@ -38,7 +38,11 @@ class Rows(Generic[Row]):
         layout: Layout[Row],
         database: Path | None,
         default_format: Format = "table",
+        *,
+        skipped: list[str] | None = None,
     ) -> None:
+        # Unusable input, each named with its cause. It is complete once the rows have been read.
+        self.skipped: list[str] = [] if skipped is None else skipped
         self._row_type: type[Row] = row_type
         self._read: Callable[[], Iterator[Row]] = read
         self._layout: Layout[Row] = layout

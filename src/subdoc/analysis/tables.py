@@ -1,13 +1,19 @@
 """The `table` format: how each kind of row is laid out for reading."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from subdoc.db.models import Kind, State
-from subdoc.db.views import Change, DatedParagraph, DocumentStatus, RemovedParagraph
+from subdoc.db.views import (
+    Change,
+    DatedParagraph,
+    DocumentStatus,
+    PredictedParagraph,
+    RemovedParagraph,
+)
 
 if TYPE_CHECKING:
     from subdoc.analysis.sheet import Sheet
@@ -81,6 +87,40 @@ def paragraphs_table(sheet: "Sheet", rows: Iterable[Paragraph]) -> None:
         if number:
             sheet.line()
         page_table(sheet, list(paragraphs))
+
+
+def estimates_table(
+    sheet: "Sheet",
+    paragraphs: Sequence[PredictedParagraph | DatedParagraph],
+    estimates: Mapping[int, PredictedParagraph],
+    about: str,
+) -> None:
+    """One page. A `~` marks each date, so that none can be taken for an observed one."""
+    sheet.line(sheet.paint(paragraphs[0].url, "bold"))
+    sheet.block(text=about)
+    sheet.line()
+    sheet.line(sheet.paint(f"{'Estimated':11} {'80% between':21} Class", "bold"))
+    for paragraph in paragraphs:
+        gutter, shade = [" " * 39], ""
+        if e := estimates.get(paragraph.position):
+            shade = _SHADES[round((ord("E") - ord(e.age_class)) * (len(_SHADES) - 1) / 4)]
+            gutter = [
+                sheet.paint(f"~{day(e.created)} ", shade),
+                sheet.paint(f"{day(e.created_low)} {day(e.created_high)} ", "dim"),
+                sheet.paint(f"{e.age_class} {min(max(e.probabilities), 0.99):3.0%}", shade),
+            ]
+        edge = sheet.paint(f" {sheet.bar} ", shade)
+        style = "dim" if paragraph.boilerplate else ""
+        sheet.block(*gutter, edge=edge, text=paragraph.text, style=style)
+
+
+def predictions_table(sheet: "Sheet", rows: Iterable[PredictedParagraph]) -> None:
+    for number, ((_, at), of_page) in enumerate(groupby(rows, attrgetter("url", "reference_at"))):
+        if number:
+            sheet.line()
+        page = list(of_page)
+        about = f"Estimates by a model, counting back from {minute(at)} UTC."
+        estimates_table(sheet, page, {row.position: row for row in page}, about)
 
 
 def status_table(sheet: "Sheet", rows: Iterable[DocumentStatus]) -> None:

@@ -2,17 +2,14 @@
 
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
 import subdoc
 from subdoc.analysis.text import inert
-from subdoc.cli import options
-from subdoc.cli.messages import Status, report, say, shown_progress
-
-if TYPE_CHECKING:
-    from subdoc.analysis.rows import Format
+from subdoc.cli import model_commands, options
+from subdoc.cli.messages import Status, report, say, shown_progress, write
 
 app = Typer(
     add_completion=False,
@@ -101,7 +98,7 @@ def blame(
             max_time=max_time,
             progress=progress,
         )
-    _write(page, output, format)
+    write(page, output, format)
     if not page or format not in (None, "table"):  # A table has them at its foot.
         for note in page.notes:
             say(note)
@@ -208,7 +205,7 @@ def status(
     format: options.Format = None, output: options.Output = None, db: options.Db = None
 ) -> None:
     """Show how far each page has come."""
-    _write(subdoc.status(db=db), output, format)
+    write(subdoc.status(db=db), output, format)
 
 
 @app.command()
@@ -228,7 +225,7 @@ def changes(
     """Show text added, edited, removed and restored."""
     rows = subdoc.changes(db=db, since=since, ticking=ticking)
     if output or rows:
-        _write(rows, output, format)
+        write(rows, output, format)
     elif sys.stderr.isatty():  # Cron mails whatever is printed, even a heading.
         say("nothing changed")
 
@@ -243,9 +240,7 @@ def export(
     db: options.Db = None,
 ) -> None:
     """Write every dated paragraph, by default as JSON lines."""
-    _write(subdoc.export(db=db, removed=removed), output, format)
+    write(subdoc.export(db=db, removed=removed), output, format)
 
 
-def _write(rows: "subdoc.Rows[Any]", output: str | None, format: "Format | None") -> None:
-    with suppress(BrokenPipeError):  # The reader, such as `head`, has all that it wants.
-        rows.write(output, format)
+app.add_typer(model_commands.app)

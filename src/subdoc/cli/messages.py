@@ -1,4 +1,4 @@
-"""What goes to standard error: mistakes, progress, and how a run went."""
+"""What a command prints: rows, mistakes, progress, and how a run went."""
 
 import logging
 import re
@@ -7,13 +7,14 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from subdoc.analysis.text import counted, inert
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars
 
+    from subdoc.analysis.rows import Format, Rows
     from subdoc.jobs.reporting import Progress, Summary
 
 _PASSWORD = re.compile(r"(://[^\s/:@]*:)[^\s/]*(?=@)|(\bpassword=)[^\s&]+")
@@ -47,10 +48,7 @@ class LogLines(logging.Handler):
 
 def report(summary: "Summary", verb: str = "dated") -> Status:
     """Name what was skipped, sum the run up in a line, and give the status that it calls for."""
-    for problem in summary.skipped[:_MAX_SKIPPED_NAMED]:
-        say(problem)
-    if (unnamed := len(summary.skipped) - _MAX_SKIPPED_NAMED) > 0:
-        say(f"and {unnamed:,} more")
+    status = name_skipped(summary.skipped)
     facts = [
         f"{verb} {counted(summary.pages, 'page')}",
         summary.captures and f"read {counted(summary.captures, 'new capture')}",
@@ -63,7 +61,20 @@ def report(summary: "Summary", verb: str = "dated") -> Status:
         say(f"{line}; {summary.pending:,} still pending{why}. Run it again")
         return Status.WORK_REMAINS
     say(line)
-    return Status.SKIPPED_SOME if summary.skipped else Status.DONE
+    return status
+
+
+def name_skipped(problems: list[str]) -> Status:
+    for problem in problems[:_MAX_SKIPPED_NAMED]:
+        say(problem)
+    if (unnamed := len(problems) - _MAX_SKIPPED_NAMED) > 0:
+        say(f"and {unnamed:,} more")
+    return Status.SKIPPED_SOME if problems else Status.DONE
+
+
+def write(rows: "Rows[Any]", output: str | None, format: "Format | None") -> None:
+    with suppress(BrokenPipeError):  # The reader, such as `head`, has all that it wants.
+        rows.write(output, format)
 
 
 @contextmanager

@@ -11,7 +11,6 @@ from subdoc.crawler.items import FetchedCapture, ListedCaptures
 from subdoc.crawler.job import Job
 from subdoc.crawler.ledger import Ledger
 from subdoc.db import queue
-from subdoc.errors import SubdocError
 from subdoc.jobs.reporting import Summary
 
 
@@ -25,7 +24,7 @@ class Crawl:
     summary: Summary
     keep: Callable[[ListedCaptures | FetchedCapture], Awaitable[None]]  # Returns once it is stored.
 
-    async def defer(self, page_ids: list[int], url: str, trouble: SubdocError) -> None:
+    async def defer(self, page_ids: list[int], url: str, trouble: Exception) -> None:
         """Leave pages to a later run. They stay leased, so this one does not take them again."""
         self.summary.trouble = f"{url}: {trouble}"
         await self.ledger.write(queue.send_to_back, self.scope, page_ids)

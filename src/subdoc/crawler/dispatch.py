@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Coroutine
-from contextlib import suppress
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -17,7 +16,7 @@ from subdoc.db import prefixes, queue
 from subdoc.db.bulk import chunks
 from subdoc.db.queue import Unlisted
 from subdoc.errors import WorkerDied
-from subdoc.jobs.dating import date_pages
+from subdoc.jobs.dating import give_up, try_to_date
 from subdoc.jobs.reporting import Progress
 
 _SITES_AT_ONCE = 8
@@ -105,14 +104,22 @@ class Dispatcher:
         return self._listers[source].list_site(pages)
 
     async def _date_leftovers(self) -> None:
-        """Date the pages that a run which died had read, or that a new setting made stale."""
+        """Date the pages that a dead run had read, that a setting made stale, or that failed."""
         ledger, scope, summary = self._crawl.ledger, self._crawl.scope, self._crawl.summary
 
         async def date(page_ids: list[int]) -> None:
-            with suppress(WorkerDied):  # They stay stale, and are counted as pending.
-                work = partial(date_pages, ledger.store, scope.run_id)
-                dated = await ledger.compute(work, page_ids)
+            try:
+                dated = await ledger.compute(
+                    partial(try_to_date, ledger.store, scope.run_id), page_ids
+                )
+            except WorkerDied as death:
+                dated = str(death)
+            if isinstance(dated, int):
                 summary.pages += dated
+            elif len(page_ids) > 1:
+                await together(date([page_id]) for page_id in page_ids)
+            else:
+                await ledger.run(partial(give_up, ledger.store, page_ids[0], summary, dated))
 
         after = 0
         while page_ids := await ledger.read(queue.undated, scope, after):

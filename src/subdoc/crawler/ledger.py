@@ -30,11 +30,7 @@ class Ledger:
     async def write(
         self, function: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        def in_one_transaction() -> T:
-            with self.store.write() as connection:
-                return function(connection, *args, **kwargs)
-
-        return await self.run(in_one_transaction)
+        return await self.run(lambda: self.store.transact(lambda c: function(c, *args, **kwargs)))
 
     async def read(
         self, function: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs

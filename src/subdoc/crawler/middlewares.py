@@ -15,8 +15,8 @@ from scrapy.http import Response
 from subdoc.crawler.gates import Gate, Lane
 from subdoc.errors import ArchiveTrouble, CaptureRefused, SubdocError
 from subdoc.times import now, parse_http_date
+from subdoc.timestamping.limits import TOO_LARGE
 from subdoc.urls import is_private
-from subdoc.warc.http import TOO_LARGE
 
 
 class Throttled(ArchiveTrouble):

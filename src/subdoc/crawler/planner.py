@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from itertools import pairwise, takewhile
+from statistics import median
 
 from subdoc.db.histories import StoredCapture
 from subdoc.timestamping.captures import Unread
@@ -26,6 +27,7 @@ _TRIES_A_DIGEST = 3
 _REDIRECTS_READ = 4
 _SPREAD_SHARE = 8  # One fetch in this many goes to evenly spread probes.
 _MAX_BATCH = 16
+_JUMP_OVER_NOISE = 4
 _MAX_BAD_PROBES = 3  # After this many in one gap, what lies between them is taken to be bad too.
 
 # What it is worth to narrow a window, in paragraphs' dates.
@@ -125,13 +127,15 @@ class _Choice:
                 worth[gap] += value
         times = [row.listed_at for row in timeline]
         read = [row.listed_at for row in self._tried if row.outcome == Outcome.READ]
+        jumps = _at_jumps_in_length(self._rows)
         probes = []
         for (after, before), value in worth.items():
             for start, end in _stretches(after, before, read):
                 inside = timeline[bisect_right(times, start) : bisect_left(times, end)]
                 # A run of one digest is a single step.
                 if steps := list({row.identity: row for row in inside}.values()):
-                    probes.append((-value / math.log2(len(steps) + 1), steps[len(steps) // 2]))
+                    likely = [row for row in steps if row.id in jumps] or steps
+                    probes.append((-value / math.log2(len(likely) + 1), likely[len(likely) // 2]))
         # Small batches let each answer steer the next fetch, which matters as the budget runs out.
         size = min(_MAX_BATCH, max(self._left(row) for row in self._best.values()) // 12 + 1)
         for _, row in sorted(probes, key=lambda probe: (probe[0], probe[1].listed_at))[: int(size)]:
@@ -189,6 +193,23 @@ def _stretches(after: datetime, before: datetime, read: list[datetime]) -> list[
     bad = list(takewhile(before.__gt__, read[bisect_right(read, after) :]))
     stretches = list(pairwise([after, *bad, before]))
     return stretches if len(bad) <= _MAX_BAD_PROBES else [stretches[0], stretches[-1]]
+
+
+def _at_jumps_in_length(rows: list[StoredCapture]) -> set[int]:
+    """The captures on either side of a lasting change in the listed length, as an edit makes.
+
+    A counter or a header moves the length too, but back and forth, and only a little.
+    """
+    sized = [(row.id, row.length) for row in rows if row.status == 200 and row.length]
+    moves = [abs(after - before) for (_, before), (_, after) in pairwise(sized)]
+    jumps: set[int] = set()
+    noise = median(moves or [0])
+    for at, move in enumerate(moves, start=1):
+        if move > _JUMP_OVER_NOISE * (noise + 1):
+            before, after = sized[max(0, at - 3) : at], sized[at : at + 3]
+            if abs(median(n for _, n in after) - median(n for _, n in before)) > move / 2:
+                jumps.update((before[-1][0], after[0][0]))
+    return jumps
 
 
 def _is_redirect(row: StoredCapture) -> bool:

@@ -1,5 +1,6 @@
 """Fetches a listed page's captures, batch by batch, and has the page dated."""
 
+import logging
 from collections import defaultdict
 from datetime import datetime, timedelta
 from functools import partial
@@ -13,15 +14,18 @@ from subdoc.crawler.middlewares import ServerError
 from subdoc.crawler.planner import NO_CUTOFF, plan
 from subdoc.db import fetches, queue
 from subdoc.db.histories import StoredCapture, StoredPage, load_pages
+from subdoc.db.pages import mark_stale
 from subdoc.db.store import Store
-from subdoc.errors import ArchiveTrouble, CaptureRefused, WorkerDied
+from subdoc.errors import ArchiveTrouble, CaptureRefused, StorageError
 from subdoc.jobs.dating import date_pages
 from subdoc.jobs.documents import cutoff, date_document
 from subdoc.times import now
-from subdoc.timestamping.dating import date_page
+from subdoc.timestamping.dating import ALGORITHM_VERSION, date_page
 from subdoc.warc.captures import Outcome
 
 _FAILING_FOR_GOOD = timedelta(days=1)
+
+log = logging.getLogger(__name__)
 
 
 class Step(NamedTuple):
@@ -33,7 +37,7 @@ async def read_page(crawl: Crawl, page_id: int) -> None:
     job = crawl.job
     at = job.at if job.blame else None
     advance = partial(_advance, crawl.ledger.store, crawl.scope, job.max_fetches, at)
-    troubles: list[tuple[str, ArchiveTrouble]] = []
+    troubles: list[tuple[str, Exception]] = []
 
     async def fetch(wanted: Wanted) -> None:
         try:
@@ -44,15 +48,20 @@ async def read_page(crawl: Crawl, page_id: int) -> None:
         await crawl.keep(FetchedCapture(page_id, wanted, played))
         crawl.summary.captures += sum(bool(a and a.outcome == Outcome.READ) for a in played)
 
-    try:
-        while not troubles and (step := await crawl.ledger.compute(advance, page_id)).batch:
-            await together(map(fetch, step.batch))
-    except WorkerDied as death:
-        await crawl.defer([page_id], f"page {page_id}", death)
-        return
-    if troubles:
-        await crawl.defer([page_id], *troubles[0])
-    crawl.summary.pages += step.dated
+    while not troubles:
+        try:
+            step = await crawl.ledger.compute(advance, page_id)
+        except StorageError:
+            raise
+        except Exception as error:  # One page that dating cannot cope with must not end the run.
+            log.exception("Dating page %d failed", page_id)
+            troubles.append((f"dating page {page_id} failed", error))
+            break
+        crawl.summary.pages += step.dated
+        if not step.batch:
+            return
+        await together(map(fetch, step.batch))
+    await crawl.defer([page_id], *troubles[0])
 
 
 async def _play(crawl: Crawl, wanted: Wanted) -> Played:
@@ -88,11 +97,14 @@ def _advance(
     batch = plan(
         page.captures, page.history.unread, datings, archives=scope.archives, budget=budget
     )
-    with store.write() as connection:
-        if batch:  # So that a run that takes over fetches the same, and reaches the same dates.
-            fetches.mark_planned(connection, [row.id for row in batch])
-            return Step(_as_wanted(batch, page))
-        is_stale = queue.finish_reading(connection, scope, page_id)
+    if batch:  # Kept, so that a run that takes over fetches the same, and reaches the same dates.
+        store.transact(partial(fetches.mark_planned, capture_ids=[row.id for row in batch]))
+        return Step(_as_wanted(batch, page))
+    if any(
+        (document.algorithm or ALGORITHM_VERSION) < ALGORITHM_VERSION for document in page.documents
+    ):
+        store.transact(partial(mark_stale, page_ids=[page_id]))
+    is_stale = store.transact(partial(queue.finish_reading, scope=scope, page_id=page_id))
     return Step([], date_pages(store, scope.run_id, [page_id]) if is_stale else 0)
 
 

@@ -12,16 +12,22 @@ ITEM_PIPELINES = {"subdoc.crawler.pipelines.StoreCaptures": 100}
 DOWNLOADER_MIDDLEWARES = {
     "subdoc.crawler.middlewares.Confinement": 10,
     "subdoc.crawler.middlewares.Trouble": 550,
-    "subdoc.crawler.middlewares.Pacing": 900,
+    "subdoc.crawler.middlewares.Pacing": 890,
+    # These would follow archived redirects out of the archive, retry archived errors, and trust
+    # headers that lie about compression.
+    "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
+    "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+}
+# Both would open a port. Unlike their own switches, this also saves the time to import them.
+EXTENSIONS = {
+    "scrapy.extensions.telnet.TelnetConsole": None,
+    "scrapy.extensions.remote_control.RemoteControl": None,
 }
 
-# Scrapy's own handling would follow archived redirects out of the archive, retry archived errors,
-# and trust headers that lie about compression.
-REDIRECT_ENABLED = False
-METAREFRESH_ENABLED = False
-RETRY_ENABLED = False
-COMPRESSION_ENABLED = False
-COOKIES_ENABLED = False
+DOWNLOAD_HANDLERS = dict.fromkeys(("data", "file", "ftp", "s3"))
 DOWNLOAD_FAIL_ON_DATALOSS = False
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_WARNSIZE = 0
@@ -30,6 +36,3 @@ DOWNLOAD_WARNSIZE = 0
 CONCURRENT_REQUESTS = 256
 CONCURRENT_REQUESTS_PER_DOMAIN = 64
 RESPONSE_MAX_ACTIVE_SIZE = 0
-
-TELNETCONSOLE_ENABLED = False
-REMOTE_CONTROL_ENABLED = False

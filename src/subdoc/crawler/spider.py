@@ -43,13 +43,13 @@ class ArchiveSpider(Spider):
     async def start(self) -> AsyncIterator[Any]:
         self.crawler.signals.connect(self._note_unstored_item, signals.item_error)
         self._task = asyncio.create_task(self._crawl())
-        await asyncio.wait([self._task])
-        if not self._task.cancelled() and (failure := self._task.exception()):
+        try:
+            await self._task
+        except Exception as failure:
             self.failure = failure
-            self.logger.error(
-                "%s", failure, exc_info=not isinstance(failure, SubdocError) and failure
-            )
-            raise CloseSpider("failed", error=True)
+            if not self._job:  # Whoever gives a job is given the failure.
+                self.logger.error("%s", failure, exc_info=not isinstance(failure, SubdocError))
+            raise CloseSpider("failed", error=True) from None
         if self.summary:
             self.logger.info("%s", self.summary)
             if self.summary.pending:
@@ -58,7 +58,8 @@ class ArchiveSpider(Spider):
         yield
 
     async def closed(self, reason: str) -> None:
-        if self._task and self._task.cancel():
+        """Scrapy cancels `start` at Ctrl-C, but would not wait for it to give up its leases."""
+        if self._task:
             await asyncio.wait([self._task])
 
     async def _crawl(self) -> None:

@@ -8,12 +8,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from subdoc.db.bodies import Packed, body_hash, pack_bodies
 from subdoc.db.bulk import chunks, insert_rows
 from subdoc.db.models import Body, Capture, Kind
-from subdoc.db.pages import ensure_documents, ensure_pages, find_pages, lock_page, mark_stale
+from subdoc.db.pages import ensure_documents, ensure_pages, find_pages, lock_pages, mark_stale
 from subdoc.db.store import take_turns
 from subdoc.times import iso, parse_http_date
 from subdoc.urls import page_key
@@ -24,7 +24,9 @@ _COLUMNS = (
     "page_id", "source", "round", "fingerprint", "url", "listed_at", "served_at", "digest",
     "evidence", "outcome", "reason", "status", "content_type", "location", "headers",
     "conflicting_date", "body_hash", "truncated", "refers_to_key", "refers_to_at", "clueweb_id",
+    "length",
 )  # fmt: skip
+_UPDATE = update(Capture).where(Capture.id == bindparam("capture"))
 
 
 class Parcel(NamedTuple):
@@ -125,30 +127,51 @@ def _insert_bodies(connection: Connection, pages: Mapping[int, list[Packed]]) ->
     insert_rows(connection, Body, ("page_id", *Packed._fields), rows, if_absent=True)
 
 
-def store_reading(connection: Connection, page_id: int, capture_id: int, arrival: Arrival) -> None:
-    """Record what came of fetching a listed capture."""
-    if not lock_page(connection, page_id):
-        return
-    hash_ = None
-    if arrival.body is not None:
-        hash_ = body_hash(arrival.body)
-        packed = pack_bodies(connection, page_id, {hash_: arrival.body})
-        _insert_bodies(connection, {page_id: packed})
-    values: dict[str, Any] = {"outcome": arrival.outcome.value, "reason": arrival.reason}
-    if arrival.served_at:
-        values |= {
-            "served_at": arrival.served_at,
-            "status": arrival.status,
-            "content_type": arrival.headers.get("content-type"),
-            "location": arrival.headers.get("location"),
-            "headers": arrival.headers,
-            "conflicting_date": _conflicting_date(arrival),
-            "body_hash": hash_,
-            "truncated": arrival.truncated,
+class Reading(NamedTuple):
+    """What came of fetching a listed capture."""
+
+    page_id: int
+    capture_id: int
+    arrival: Arrival
+
+
+def store_readings(connection: Connection, readings: Sequence[Reading]) -> None:
+    page_ids = lock_pages(connection, {reading.page_id for reading in readings})
+    contents: defaultdict[int, dict[bytes, bytes]] = defaultdict(dict)
+    played, unplayed = [], []
+    for page_id, capture_id, arrival in readings:
+        row: dict[str, Any] = {
+            "capture": capture_id,
+            "outcome": arrival.outcome.value,
+            "reason": arrival.reason,
         }
-    own = update(Capture).where(Capture.id == capture_id)
-    connection.execute(own.values(**values, failing_since=None))
-    mark_stale(connection, {page_id} | revisiting(connection, [(arrival.url, arrival.digest)]))
+        if not arrival.served_at:
+            unplayed.append(row)
+        elif page_id in page_ids:
+            hash_ = None
+            if arrival.body is not None:
+                contents[page_id][hash_ := body_hash(arrival.body)] = arrival.body
+            played.append(row | _as_played(arrival, hash_))
+    packed = {id_: pack_bodies(connection, id_, bodies) for id_, bodies in contents.items()}
+    _insert_bodies(connection, packed)
+    for rows in filter(None, (played, unplayed)):
+        connection.execute(_UPDATE, rows)
+    originals = [(reading.arrival.url, reading.arrival.digest) for reading in readings]
+    mark_stale(connection, page_ids | revisiting(connection, originals))
+
+
+def _as_played(arrival: Arrival, hash_: bytes | None) -> dict[str, Any]:
+    return {
+        "served_at": arrival.served_at,
+        "status": arrival.status,
+        "content_type": arrival.headers.get("content-type"),
+        "location": arrival.headers.get("location"),
+        "headers": arrival.headers,
+        "conflicting_date": _conflicting_date(arrival),
+        "body_hash": hash_,
+        "truncated": arrival.truncated,
+        "failing_since": None,
+    }
 
 
 def _values(arrival: Arrival, hash_: bytes | None) -> tuple[Any, ...]:
@@ -171,6 +194,7 @@ def _values(arrival: Arrival, hash_: bytes | None) -> tuple[Any, ...]:
         arrival.refers_to_key,
         arrival.refers_to_at and iso(arrival.refers_to_at),
         arrival.clueweb_id,
+        arrival.length,
     )
 
 

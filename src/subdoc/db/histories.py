@@ -23,6 +23,7 @@ class StoredCapture(NamedTuple):
     url: str
     listed_at: datetime
     digest: str
+    length: int | None
     evidence: str
     outcome: str
     reason: str | None

@@ -185,6 +185,7 @@ class Capture(Base):
     listed_at: Mapped[datetime]
     served_at: Mapped[datetime | None]
     digest: Mapped[str]
+    length: Mapped[int | None]  # Of the archive's record, as listed.
     evidence: Mapped[str]
     outcome: Mapped[str]
     reason: Mapped[str | None]
@@ -284,3 +285,26 @@ class Wording(Base):
     found_in: Mapped[int | None]
     removed_in: Mapped[int | None]
     text: Mapped[str]
+
+
+class AgeModel(Base):
+    """A model whose predictions are stored."""
+
+    __tablename__ = "age_models"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    boundaries: Mapped[list[float]] = mapped_column(JSON)  # The upper limits of A to D, in days.
+
+
+class Prediction(Base):
+    """An estimate of a paragraph's date. It goes when its document is dated again."""
+
+    __tablename__ = "paragraph_predictions"
+
+    paragraph_id: Mapped[int] = mapped_column(ForeignKey("paragraphs.id"), primary_key=True)
+    model_id: Mapped[str] = mapped_column(ForeignKey("age_models.id"))
+    age_class: Mapped[str]
+    probabilities: Mapped[list[float]] = mapped_column(JSON)
+    created: Mapped[datetime]
+    created_low: Mapped[datetime]
+    created_high: Mapped[datetime]

@@ -38,9 +38,10 @@ def find_pages(
     return ids
 
 
-def lock_page(connection: Connection, page_id: int) -> bool:
-    """Lock a page until the transaction ends. False if it has been forgotten."""
-    return bool(connection.scalar(select(Page.id).where(Page.id == page_id).with_for_update()))
+def lock_pages(connection: Connection, page_ids: Collection[int]) -> set[int]:
+    """Lock pages until the transaction ends. Returns those that have not been forgotten."""
+    query = select(Page.id).where(Page.id.in_(page_ids)).order_by(Page.key)
+    return set(connection.scalars(query.with_for_update()))
 
 
 def find_page(connection: Connection, url: str) -> int | None:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, select
 
 from subdoc.db.bulk import chunks, insert_rows
 from subdoc.db.histories import StoredDocument
-from subdoc.db.models import Paragraph, Version, Wording
+from subdoc.db.models import Paragraph, Prediction, Version, Wording
 from subdoc.times import iso
 from subdoc.timestamping.dating import Dating
 from subdoc.timestamping.lineages import Lineage
@@ -175,6 +175,7 @@ def delete_paragraphs(connection: Connection, document_ids: Iterable[int]) -> No
     for chunk in chunks(document_ids):
         own = Paragraph.document_id.in_(chunk)
         paragraphs = select(Paragraph.id).where(own)
-        connection.execute(delete(Wording).where(Wording.paragraph_id.in_(paragraphs)))
+        for model in (Prediction, Wording):
+            connection.execute(delete(model).where(model.paragraph_id.in_(paragraphs)))
         connection.execute(delete(Paragraph).where(own))
         connection.execute(delete(Version).where(Version.document_id.in_(chunk)))

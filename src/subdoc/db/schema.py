@@ -72,6 +72,14 @@ VIEWS = {
         UNION ALL
         SELECT url, id, NULL, 'gone', NULL, NULL, reference_at, gone_since, FALSE, gone_in
         FROM page_documents WHERE kind = 'latest' AND gone_since IS NOT NULL""",
+    "predictions": f"""
+        SELECT d.url, CASE WHEN d.kind = 'clueweb' THEN d.anchor END AS clueweb_id,
+            p.document_id, e.paragraph_id, p.position, w.text, d.reference_at,
+            e.age_class, e.probabilities, e.created, e.created_low, e.created_high,
+            p.boilerplate, e.model_id, m.boundaries
+        {_WORDINGS} AND w.number = p.last_wording
+        JOIN paragraph_predictions e ON e.paragraph_id = p.id
+        JOIN age_models m ON m.id = e.model_id""",
 }
 
 

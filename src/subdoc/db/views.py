@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
+from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
-from sqlalchemy import Boolean, Select, column, select, table
+from sqlalchemy import JSON, Boolean, Select, column, select, table
 
 from subdoc.db.models import Moment
 from subdoc.db.store import Store
@@ -79,6 +79,22 @@ class Change(NamedTuple):
     run: int | None
 
 
+class PredictedParagraph(NamedTuple):
+    """A model's estimate of when a paragraph was written, from one version of its page."""
+
+    url: str
+    position: int
+    text: str
+    reference_at: datetime
+    age_class: str
+    probabilities: list[float]
+    created: datetime
+    created_low: datetime
+    created_high: datetime
+    boilerplate: bool
+    model_id: str
+
+
 Row = TypeVar("Row", bound=NamedTuple)
 
 _VIEWS: dict[type, tuple[str, tuple[str, ...]]] = {
@@ -86,20 +102,24 @@ _VIEWS: dict[type, tuple[str, tuple[str, ...]]] = {
     RemovedParagraph: ("removed_paragraphs", ("document_id", "paragraph_id")),
     DocumentStatus: ("documents", ("document_id",)),
     Change: ("changes", ("document_id", "changed_by", "paragraph_id")),
+    PredictedParagraph: ("predictions", ("document_id", "position")),
 }
 
 
 def field_types(row_type: type[NamedTuple]) -> dict[str, type]:
     """Each field's type, None aside."""
-    return {name: (get_args(hint) or (hint,))[0] for name, hint in get_type_hints(row_type).items()}
+    return {
+        name: list if get_origin(hint) is list else (get_args(hint) or (hint,))[0]
+        for name, hint in get_type_hints(row_type).items()
+    }
 
 
-def view_query(row_type: type[NamedTuple]) -> Select[Any]:
+def view_query(row_type: type[NamedTuple], **equal: object) -> Select[Any]:
     name, order = _VIEWS[row_type]
-    converted: dict[type, Any] = {datetime: Moment, bool: Boolean}
+    converted: dict[type, Any] = {datetime: Moment, bool: Boolean, list: JSON}
     columns = [column(field, converted.get(kind)) for field, kind in field_types(row_type).items()]
-    view = table(name, *columns)
-    return select(view).order_by(*(view.c[field] for field in order))
+    chosen = (column(field) == value for field, value in equal.items())
+    return select(table(name, *columns)).where(*chosen).order_by(*map(column, order))
 
 
 def stream(store: Store, row_type: type[Row], query: Select[Any] | None = None) -> Iterator[Row]:

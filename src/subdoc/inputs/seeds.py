@@ -1,16 +1,15 @@
 """Seed URLs from lists, CSV and JSON, as people keep them."""
 
 import csv
-import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from subdoc.errors import InputError
+from subdoc.inputs.records import json_entries
 from subdoc.inputs.text import SEPARATORS, find_column, is_aside, is_comment, name_of, read_lines
 from subdoc.urls import parse_url
 
@@ -70,17 +69,11 @@ def read_seeds(path: Path) -> Iterator[str | InputError]:
 
 
 def _from_json(lines: list[str]) -> Iterator[Cell]:
-    with suppress(ValueError, RecursionError):
-        whole = _json_value(json.loads("".join(filterfalse(is_aside, lines))))
-        entries = whole if isinstance(whole, list) else [whole]
-        yield from ((f"entry {n}", _json_url(entry)) for n, entry in enumerate(entries, start=1))
-        return
-    for number, line in enumerate(lines, start=1):
-        if not is_aside(line):
-            try:
-                yield f"line {number}", _json_url(json.loads(line.strip("\ufeff\n ,")))
-            except (ValueError, RecursionError):
-                yield f"line {number}", InputError("it is not a JSON object on one line")
+    for place, entry in json_entries(lines):
+        if isinstance(urls := _json_value(entry), list):  # As in {"urls": [...]}.
+            yield from ((f"entry {n}", _json_url(url)) for n, url in enumerate(urls, start=1))
+        else:
+            yield place, entry if isinstance(entry, InputError) else _json_url(entry)
 
 
 def _json_value(entry: Any) -> Any:

@@ -41,7 +41,7 @@ def date_stale_pages(
     def run(tasks: Iterable[list[int]]) -> dict[int, str]:
         nonlocal done
         failures: dict[int, str] = {}
-        for ids, dated in pool.map(partial(_try_to_date, store, summary.run_id), tasks):
+        for ids, dated in pool.map(partial(try_to_date, store, summary.run_id), tasks):
             if isinstance(dated, int):
                 summary.pages += dated
                 done += len(ids)
@@ -63,7 +63,7 @@ def _tasks(page_ids: Iterator[int], total: int, workers: int) -> Iterator[list[i
         yield task
 
 
-def _try_to_date(store: Store, run_id: int, page_ids: list[int]) -> int | str:
+def try_to_date(store: Store, run_id: int, page_ids: list[int]) -> int | str:
     """A page that dating cannot cope with must not stop this run, and every later one."""
     try:
         return date_pages(store, run_id, page_ids)

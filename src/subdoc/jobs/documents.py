@@ -10,6 +10,8 @@ from subdoc.timestamping.captures import Capture
 from subdoc.timestamping.dating import ALGORITHM_VERSION, Dating, date_page
 from subdoc.urls import host_of
 
+WITHHELD = "the archive withholds this page"
+
 
 def date_document(page: StoredPage, document: StoredDocument) -> Dating:
     if document.kind != Kind.CLUEWEB:
@@ -37,7 +39,8 @@ def awaits_first_crawl(page: StoredPage) -> bool:
     return (
         all(document.state == State.PENDING for document in page.documents)
         and all(listing.stage for listing in page.listings)
-        and all(row.round is not None for row in page.captures)
+        # What a file gave is dated at once, unless it is a ClueWeb record that seeded the crawl.
+        and all(row.round or (row.clueweb_id and page.listings) for row in page.captures)
     )
 
 
@@ -66,13 +69,15 @@ def _state(
     page: StoredPage, document: StoredDocument, dating: Dating, captures: list[StoredCapture]
 ) -> tuple[State, str | None]:
     if captures and not dating.reference:
+        if any(row.reason == WITHHELD for row in captures):
+            return State.EXCLUDED, WITHHELD
         return State.FAILED, why_none_is_good(captures, dating)
     outcomes = {listing.outcome for listing in page.listings} - {None}
     only_clueweb = all(row.clueweb_id for row in captures)
     if captures and not (document.kind == Kind.CLUEWEB and outcomes and only_clueweb):
         return State.DATED, None
     if Answer.EXCLUDED in outcomes:
-        return State.EXCLUDED, "the archive withholds this page"
+        return State.EXCLUDED, WITHHELD
     if outcomes == {Answer.REJECTED}:
         return State.FAILED, "the archive rejects this URL"
     if len(page.captures) > len(captures):

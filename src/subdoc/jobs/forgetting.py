@@ -8,7 +8,7 @@ from subdoc.alembic import open_store
 from subdoc.db.bulk import chunks
 from subdoc.db.captures import revisiting
 from subdoc.db.models import Body, Capture, Document, Listing, Page, Prefix
-from subdoc.db.pages import lock_page, mark_stale
+from subdoc.db.pages import lock_pages, mark_stale
 from subdoc.db.paragraphs import delete_paragraphs
 from subdoc.db.runs import recorded_run
 from subdoc.db.store import Database
@@ -55,7 +55,7 @@ def _pages_named(connection: Connection, url: str) -> set[int]:
 
 def _delete(connection: Connection, page_id: int) -> set[int]:
     """Returns the pages whose revisits may have borrowed one of its bodies."""
-    lock_page(connection, page_id)
+    lock_pages(connection, [page_id])
     captures = select(Capture.url, Capture.digest).where(Capture.page_id == page_id)
     borrowers = revisiting(connection, [(u, d) for u, d in connection.execute(captures)])
     mark_stale(connection, borrowers)

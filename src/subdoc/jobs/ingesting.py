@@ -118,7 +118,7 @@ def _store_parts(
 ) -> tuple[int, dict[Part, list[str]]]:
     """Returns how many captures were new, and what damage was met."""
     damage: dict[Part, list[str]] = {part: [] for part in parts}
-    arrivals = (each for part in parts for each in _sound(read_part(part, relevant), damage[part]))
+    arrivals = (each for part in parts for each in sound(read_part(part, relevant), damage[part]))
     stored = 0
     for batch in loads(arrivals, _weight, _BATCH_BYTES):
         with store.read() as connection:
@@ -129,7 +129,7 @@ def _store_parts(
 
 def batches(items: Iterable[Arrival | DamagedFile], damage: list[str]) -> Iterator[list[Arrival]]:
     """Group captures into writes of bounded size, noting in `damage` what could not be read."""
-    return loads(_sound(items, damage), _weight, _BATCH_BYTES)
+    return loads(sound(items, damage), _weight, _BATCH_BYTES)
 
 
 def _weight(arrival: Arrival) -> int:
@@ -137,7 +137,8 @@ def _weight(arrival: Arrival) -> int:
     return len(arrival.body or b"") + headers + _BYTES_A_CAPTURE
 
 
-def _sound(items: Iterable[Arrival | DamagedFile], damage: list[str]) -> Iterator[Arrival]:
+def sound(items: Iterable[Arrival | DamagedFile], damage: list[str]) -> Iterator[Arrival]:
+    """The captures among `items`, noting in `damage` what could not be read."""
     faults = 0
     for item in items:
         if isinstance(item, Arrival):

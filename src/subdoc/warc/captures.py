@@ -11,17 +11,17 @@ from urllib.parse import quote
 
 from subdoc.errors import CaptureRefused, DamagedFile
 from subdoc.times import parse_http_date, parse_timestamp, to_utc
+from subdoc.timestamping.limits import TOO_LARGE
 from subdoc.timestamping.screening import is_html
-from subdoc.urls import page_key, without_credentials
+from subdoc.urls import MAX_KEY_CHARS, page_key, without_credentials
 from subdoc.warc import clueweb
-from subdoc.warc.http import TOO_LARGE, Headers, parse_response, read_body
+from subdoc.warc.http import Headers, parse_response, read_body
 from subdoc.warc.records import Record
 
 _WEB_URL = re.compile(r"https?://", re.I)
 _REPLAY_LINK = re.compile(r"(?:https?://web\.archive\.org)?/web/\d{14}(?:[a-z]{2}_)?/(?=https?://)")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<|\xff\xfe<|\xfe\xff\0<")
 _UTF8_HTML = "text/html; charset=utf-8"
-_MAX_KEY_CHARS = 2600  # PostgreSQL cannot index a longer one.
 
 
 class Outcome(StrEnum):
@@ -53,6 +53,7 @@ class Arrival:
     refers_to_key: str | None = None  # The page of a revisit's original, if it is another.
     refers_to_at: datetime | None = None
     clueweb_id: str | None = None
+    length: int | None = None  # Of the archive's record, as listed.
     source: str = ""  # The file that holds it.
 
     def take_body(self, payload: bytes, framing: Headers) -> None:
@@ -176,14 +177,14 @@ def _parse_date(text: str) -> datetime:
 
 def _page_url(recorded: str) -> str:
     """Raises ValueError if no page can be stored under it."""
-    if len(recorded) > _MAX_KEY_CHARS or len(page_key(url := clean_url(recorded))) > _MAX_KEY_CHARS:
+    if len(recorded) > MAX_KEY_CHARS or len(page_key(url := clean_url(recorded))) > MAX_KEY_CHARS:
         raise ValueError("too long a URL")
     return url
 
 
 def clean_url(url: str) -> str:
     """A recorded URL without wget's brackets, credentials, or characters that cannot be shown."""
-    url = url.strip("<>")[:_MAX_KEY_CHARS]
+    url = url.strip("<>")[:MAX_KEY_CHARS]
     if "@" in url:
         url = without_credentials(url)
     if url.isprintable() and " " not in url:

@@ -41,11 +41,14 @@ def find_files(paths: Iterable[Path], clueweb_ids: Set[str] | None = None) -> It
     for named in paths:
         found = [named]
         if named.is_dir():
-            suffixes = (*_WARC_SUFFIXES, ".wacz")
-            found = sorted(p for p in named.rglob("*") if _is_named(p.name, suffixes))
+            found = sorted(p for p in named.rglob("*") if is_archive_name(p.name))
             if not found:
                 raise InputError(f"{named} holds no WARC, ARC or WACZ file")
         yield from filter(wanted, found)
+
+
+def is_archive_name(name: str) -> bool:
+    return _is_named(name, (*_WARC_SUFFIXES, ".wacz"))
 
 
 def _is_named(name: str, suffixes: tuple[str, ...]) -> bool:

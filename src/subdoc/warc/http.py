@@ -8,7 +8,7 @@ from typing import NamedTuple
 import brotli
 
 from subdoc.errors import CaptureRefused
-from subdoc.timestamping.limits import MAX_BYTES
+from subdoc.timestamping.limits import MAX_BYTES, TOO_LARGE
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -18,7 +18,6 @@ else:
 Headers = dict[str, str]  # Names are in lower case.
 
 MAX_HEAD_BYTES = 1 << 18
-TOO_LARGE = f"over {MAX_BYTES // 1_000_000} MB"
 
 _STATUS_LINE = re.compile(rb"\s{0,4}HTTP/[\d.]+ +(\d{3})", re.I)
 _INTERIM_RESPONSES = re.compile(rb"(?:HTTP/[\d.]+ 1\d\d.*\n(?:[^\r\n].*\n)*+\r?\n)+(?=HTTP/)")

@@ -79,6 +79,7 @@ def upgrade() -> None:
         required("listed_at", TIME),
         sa.Column("served_at", TIME),
         required("digest", sa.Text),
+        sa.Column("length", INT),
         required("evidence", sa.Text),
         required("outcome", sa.Text),
         sa.Column("reason", sa.Text),
@@ -162,4 +163,15 @@ def upgrade() -> None:
         sa.Column("removed_in", INT),
         required("text", sa.Text),
         sqlite_with_rowid=False,
+    )
+    op.create_table("age_models", key("id", sa.Text), required("boundaries", sa.JSON))
+    op.create_table(
+        "paragraph_predictions",
+        key("paragraph_id", INT, sa.ForeignKey("paragraphs.id")),
+        required("model_id", sa.Text, sa.ForeignKey("age_models.id")),
+        required("age_class", sa.Text),
+        required("probabilities", sa.JSON),
+        required("created", TIME),
+        required("created_low", TIME),
+        required("created_high", TIME),
     )

@@ -114,7 +114,15 @@ def timestamp_in(link: str) -> str:
     return found[1] if found else ""
 
 
-def listed(url: str, at: datetime, link: str, mime: str, status: str, digest: str) -> Arrival:
+def listed(
+    url: str,
+    at: datetime,
+    link: str,
+    mime: str = "",
+    status: str = "",
+    digest: str = "",
+    length: str = "",
+) -> Arrival:
     """A capture that is known only from its row. `-` stands for a value that the index lacks."""
     mime = "".join(filter(str.isprintable, mime[:200]))
     return Arrival(
@@ -125,6 +133,7 @@ def listed(url: str, at: datetime, link: str, mime: str, status: str, digest: st
         outcome=Outcome.LISTED,
         status=int(status) if re.fullmatch("[1-5][0-9][0-9]", status) else None,
         headers={"content-type": mime} if "/" in mime else {},
+        length=int(length) if re.fullmatch("[0-9]{1,15}", length) else None,
     )
 
 

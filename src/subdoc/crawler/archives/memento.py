@@ -60,7 +60,7 @@ class Memento(Archive):
                 if not self.may_ask(link) or (is_private(page_url) and not is_private(link)):
                     continue
                 if "memento" in relations and (at := parse_http_date(attributes.get("datetime"))):
-                    captures.append(listed(page_url, at, with_modifier(link, ""), "", "", ""))
+                    captures.append(listed(page_url, at, with_modifier(link, "")))
                 # The same TimeMap in other formats is linked in the same way.
                 elif "timemap" in relations and "link-format" in attributes.get("type", ""):
                     parts += [link] * Archive.may_ask(self, link)

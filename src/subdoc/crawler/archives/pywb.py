@@ -62,8 +62,7 @@ def to_captures(rows: list[Row], link_to: Callable[[Row], str]) -> list[Arrival]
     for row in rows:
         if not row["is_fuzzy"]:  # For a URL that it lacks, pywb offers one with another query.
             with suppress(ValueError, OverflowError):
-                at, link = parse_timestamp(row["timestamp"]), link_to(row)
-                captures.append(
-                    listed(row["url"], at, link, row["mime"], row["status"], row["digest"])
-                )
+                described = (row[name] for name in ("mime", "status", "digest", "length"))
+                at = parse_timestamp(row["timestamp"])
+                captures.append(listed(row["url"], at, link_to(row), *described))
     return captures

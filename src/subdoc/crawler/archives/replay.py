@@ -20,13 +20,12 @@ from subdoc.crawler.archives.dialect import (
 from subdoc.crawler.archives.memento import parse_links
 from subdoc.db.queue import CUT_IN_TRANSIT
 from subdoc.errors import ArchiveTrouble
+from subdoc.jobs.documents import WITHHELD
 from subdoc.times import iso, parse_http_date, parse_timestamp
 from subdoc.timestamping.screening import is_html
 from subdoc.urls import page_key, same_page
 from subdoc.warc.captures import Arrival, Outcome, sha1_digest
 from subdoc.warc.http import Headers
-
-WITHHELD = "the archive withholds it"
 
 _MAX_HOPS = 3
 _ORIGINAL = "x-archive-orig-"

@@ -22,7 +22,7 @@ from subdoc.times import parse_timestamp, timestamp
 from subdoc.warc.captures import Arrival, clean_url
 
 # urlkey timestamp original mimetype statuscode digest length. `original` may hold spaces.
-_ROW = re.compile(r"\S+ (\S+) (.+) (\S+) (\d+|-) (\S+) (?:\d+|-)")
+_ROW = re.compile(r"\S+ (\S+) (.+) (\S+) (\d+|-) (\S+) (\d+|-)")
 
 
 class Wayback(Archive):
@@ -63,10 +63,10 @@ class Wayback(Archive):
         if any(lines) and not rows:
             raise not_a_listing(reply)
         captures = []
-        for digits, url, mime, status, digest in rows:
+        for digits, url, *described in rows:
             with suppress(ValueError, OverflowError):  # One odd row never sinks a listing.
                 link = f"{self.url}/web/{digits}/{clean_url(url)}"
-                captures.append(listed(url, parse_timestamp(digits), link, mime, status, digest))
+                captures.append(listed(url, parse_timestamp(digits), link, *described))
         return captures, key
 
 

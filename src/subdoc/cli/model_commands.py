@@ -1,0 +1,128 @@
+"""The commands for pages that have no history. Each makes one call of the API."""
+
+import sys
+from contextlib import nullcontext, suppress
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import subdoc
+from subdoc.analysis.text import counted
+from subdoc.cli import options
+from subdoc.cli.messages import Status, name_skipped, say, shown_progress, write
+from subdoc.errors import InputError
+
+app = Typer()
+
+Boundaries = Annotated[
+    str | None,
+    Option(
+        metavar="DAYS",
+        help="The upper limits of classes A to D, as in 20.5,311.5,973.5,2183.5."
+        " Default: five classes of equal size.",
+    ),
+]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
+
+
+@app.command()
+def timex(
+    file: Annotated[str, Argument(metavar="FILE", help="JSON lines of id, text and date.")],
+    format: options.Format = None,
+    output: options.Output = None,
+) -> Status:
+    """Find the dates, times, durations and sets in texts."""
+    rows = subdoc.timex(file)
+    write(rows, output, format)
+    return name_skipped(rows.skipped)
+
+
+@app.command()
+def features(
+    output: Annotated[str, Option("--output", "-o", metavar="FILE", help="The Parquet file.")],
+    boundaries: Boundaries = None,
+    seed: Seed = 0,
+    db: options.Db = None,
+    workers: options.Workers = None,
+) -> None:
+    """Write the table that age models are trained on."""
+    with shown_progress() as progress:
+        rows = subdoc.features(
+            output,
+            db=db,
+            boundaries=_days(boundaries),
+            seed=seed,
+            workers=workers,
+            progress=progress,
+        )
+    say(f"wrote {counted(rows, 'row')} to {output}")
+
+
+@app.command()
+def train(
+    output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model's file.")],
+    boundaries: Boundaries = None,
+    seed: Seed = 0,
+    db: options.Db = None,
+    workers: options.Workers = None,
+) -> None:
+    """Train an age model on the dated pages, and evaluate it."""
+    with shown_progress() as progress:
+        evaluation = subdoc.train(
+            output,
+            db=db,
+            boundaries=_days(boundaries),
+            seed=seed,
+            workers=workers,
+            progress=progress,
+        )
+    with suppress(BrokenPipeError):
+        print(evaluation.report())
+    say(f"wrote the model to {output}")
+
+
+@app.command()
+def predict(
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="[FILE]...", help="HTML or WARC files, or folders of them."),
+    ] = None,
+    model: Annotated[
+        str | None,
+        Option("--model", metavar="MODEL", help="A file from `train`. Default: the shipped model."),
+    ] = None,
+    at: Annotated[
+        str | None,
+        Option(metavar="DATE", help="Count ages back from this. Default: the capture, or today."),
+    ] = None,
+    min_chars: Annotated[
+        int | None, Option(metavar="N", help="Shortest paragraph of a file. Default: 50.")
+    ] = None,
+    format: options.Format = None,
+    output: options.Output = None,
+    db: options.Db = None,
+    workers: options.Workers = None,
+) -> Status:
+    """Estimate dates from one version of a page. With no file, of stored pages with no history."""
+    shares_terminal = not output and sys.stdout.isatty()  # A bar would break into the rows.
+    with nullcontext(lambda *_: None) if shares_terminal else shown_progress() as progress:
+        rows = subdoc.predict(
+            files or (),
+            db=db,
+            model=model,
+            at=at,
+            min_chars=min_chars,
+            workers=workers,
+            progress=progress,
+        )
+        write(rows, output, format)
+    if not files and not at and not rows:
+        say("no stored page lacks history, so there is nothing to estimate")
+    return name_skipped(rows.skipped)
+
+
+def _days(text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(day) for day in text.replace(",", " ").split()]
+    except ValueError:
+        raise InputError(f"boundaries are four numbers of days, not {text!r}") from None

@@ -1,0 +1,27 @@
+"""JSON lines as people save them: with comments, trailing commas, or as one array."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import filterfalse
+from typing import Any
+
+from subdoc.errors import InputError
+from subdoc.inputs.text import is_aside
+
+
+def json_entries(lines: list[str]) -> Iterator[tuple[str, Any]]:
+    """Each entry with its place in the file. One that cannot be read is an InputError."""
+    kept = list(filterfalse(is_aside, lines))
+    with suppress(ValueError, RecursionError):
+        whole = json.loads("".join(kept))
+        if isinstance(whole, list) or len(kept) > 1:
+            entries = whole if isinstance(whole, list) else [whole]
+            yield from ((f"entry {n}", entry) for n, entry in enumerate(entries, start=1))
+            return
+    for number, line in enumerate(lines, start=1):
+        if not is_aside(line):
+            try:
+                yield f"line {number}", json.loads(line.strip("\ufeff\n ,"))
+            except (ValueError, RecursionError):
+                yield f"line {number}", InputError("it is not a JSON object on one line")
