@@ -60,7 +60,9 @@ def parse(name, xml):
             marks.append(Mark(start, len(text), fields.get("type"), fields.get("value")))
         elif not piece.startswith("<"):
             text += html.unescape(piece)
-    return Document(name, (datetime if "T" in created else date).fromisoformat(created), text, marks)
+    return Document(
+        name, (datetime if "T" in created else date).fromisoformat(created), text, marks
+    )
 
 
 def pair(marks, found):

@@ -1,4 +1,4 @@
-"""Chinese and Japanese: dates and times in figures or kanji, eras, and the common relative words."""
+"""Chinese and Japanese: dates and times in figures or kanji, eras, and common relative words."""
 
 import re
 from collections.abc import Iterator
@@ -67,7 +67,7 @@ words("DAYPART", {"午前 上午 早上 早晨 凌晨 清晨": MORNING, "午後 
 words("DAYPART", {"夕方 傍晚": EVENING, "晚上 晚间 夜间": NIGHT})
 words("AFTER_DAY", {"朝": MORNING, "夜 晚": NIGHT})
 words("SEASON", {"春 春天 春季": 4, "夏 夏天 夏季": 7, "秋 秋天 秋季": 10, "冬 冬天 冬季": 12})
-words("PART", "初 底 末 上旬 中旬 下旬 初め 初頭 年初 年底 年末")
+words("PART", "初 底 末 上旬 中旬 下旬 初め 初頭")
 words("TO", "~ - – — 至 到 から")
 for _number, (_japanese, _chinese) in enumerate(
     zip("月火水木金土日", "一二三四五六日", strict=True)
@@ -100,12 +100,10 @@ words(
 words("VAGUE", {"现在 現在 目前 如今": PRESENT, "最近 近日 近年 近来 先日": PAST})
 words("VAGUE", {"将来 將來 未来 未來 今後 今后": FUTURE})
 # Longer words that hold a temporal one.
-words(
-    "NOT_TIME",
-    "周年 週年 年级 年級 年生 日本 日元 日圓 天气 天氣 天然 天使 月亮 点击 點擊 時代 时代 時点 时点 明日香",
-)
+words("NOT_TIME", "周年 週年 日元 日圓 天气 天氣 天然 天使 月亮")
+words("NOT_TIME", "点击 點擊 時代 时代 時点 时点")
 
-alias("Expression", "it:(Day|VAGUE)", "it:(Year|Month|Week) PART?")
+alias("Expression", "it:(Day|VAGUE)", "it:(Year|Month|Week) (年? PART)?")
 
 
 @rule("Expression", "NOT_TIME")
@@ -113,7 +111,7 @@ def not_time(_: Context) -> NoTime:
     return NO_TIME
 
 
-@rule("Year", "number:YEAR (年|年度)", "era:ERA (number:NUMBER|元) (年|年度)")
+@rule("Year", "number:YEAR (年|年度|年間|年间)", "era:ERA (number:NUMBER|元) (年|年度)")
 def year_of_era(_: Context, number: int = 1, era: int = 0) -> Period | None:
     return Period.of_year(era + number) if number and (not era or number < 200) else None
 
@@ -280,7 +278,9 @@ def so_long_ago(context: Context, length: Length, sign: int) -> Period | Referen
 
 @rule("Expression", "length:Length")
 def duration(context: Context, length: Length) -> Length | None:
-    return None if context.text[context.start - 1 : context.start] == "第" else length
+    is_ordinal = context.text.endswith("第", 0, context.start)
+    is_grade = context.text.startswith(("生", "级", "級"), context.end)  # A pupil's year.
+    return None if is_ordinal or is_grade else length
 
 
 @rule("Expression", "unit:EVERY")

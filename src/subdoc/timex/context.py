@@ -124,9 +124,13 @@ class Context:
         """Where a history has got to. News, which keeps returning to its own date, has none."""
         if self._stated <= 2 * self._relative:
             return None
-        if self._stated >= _SETTLED_STORY or (not settled and self.direction() == LAST):
+        if self._stated >= _SETTLED_STORY:
             return self._story
-        return None
+        if settled or (direction := self.direction()) == NEXT:
+            return None
+        near = self.in_sentence()
+        goes_on = near is not None and near is self._story and near.known & MONTH
+        return self._story if direction == LAST or goes_on else None
 
     def then(self) -> Period:
         """What "that day" and "a year later" count from."""

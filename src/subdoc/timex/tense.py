@@ -42,8 +42,8 @@ _COMMON_PRESENT = _set("""allows appears becomes believes comes contains continu
 # Present in form, but about what is to come.
 _LOOKING_AHEAD = _set("""arrives begins closes ends expect expects expires hopes intends launches
     matures opens plans resumes starts""")
-_PLANNED = _set("""delayed due expected going plan planned planning postponed rescheduled scheduled set
-    slated""")
+_PLANNED = _set("""delayed due expected going plan planned planning postponed rescheduled scheduled
+    set slated""")
 _SUBJECTS = _set("i we you they he she it")
 _ADVERBS = _set("not never also already just now still since long ever yet often always all both")
 _NO_VERB_AFTER = _set("the a an its his her their our my your of to be been being with by very")
@@ -74,7 +74,8 @@ SENTENCE_END = re.compile(
 _REACH = 140  # Characters.
 _BEHIND = _set("since ended dated")
 _LIMITS = _set("until till through by to for")
-_AHEAD = _set("due payable effective upcoming deadline join register")
+_OWED = _set("due payable")
+_ANNOUNCING = _set("effective upcoming deadline join register")
 
 
 def count_tenses(text: str) -> TenseCounts:
@@ -103,7 +104,9 @@ def direction_at(text: str, start: int, end: int) -> int:
     clause = words[at:]
     if _is_planned(clause):
         return 0 if clause[0] in _BE_THEN or clause[0] in _HAD else 1
-    if not _AHEAD.isdisjoint(clause[-9:]) and "due to" not in " ".join(clause):
+    if not _OWED.isdisjoint(clause[-9:]) and "due to" not in " ".join(clause):
+        return 1
+    if tense in (None, _PRESENT) and not _ANNOUNCING.isdisjoint(clause[-5:]):
         return 1
     if not verbs:
         following = SENTENCE_END.search(text, max(end - 1, 0), end + _REACH)
@@ -117,14 +120,20 @@ def direction_at(text: str, start: int, end: int) -> int:
         return int(is_announced or clause[0] in _LOOKING_AHEAD or last in _LIMITS - {"to", "for"})
     if tense is None or tense == _FUTURE:
         return int(tense == _FUTURE or clause[0] not in ("could", "couldn't", "can't", "cannot"))
-    return 0 if last in _LIMITS else -1
+    return 0 if last in _LIMITS or last == "effective" else -1
 
 
 def _is_planned(clause: list[str]) -> bool:
     """Whether it holds "scheduled for", "set to" or the like."""
-    pairs = pairwise(clause) if not _PLANNED.isdisjoint(clause) else ()
-    is_cause = "due" in clause[3:]  # "Closed early due to snow"
-    return not is_cause and any(word in _PLANNED and to in _LIMITS for word, to in pairs)
+    if _PLANNED.isdisjoint(clause):
+        return False
+    is_cause = "due" in clause and not _is_due(clause)  # "Closed due to snow"
+    return not is_cause and any(word in _PLANNED and to in _LIMITS for word, to in pairwise(clause))
+
+
+def _is_due(clause: list[str]) -> bool:
+    at = clause.index("due")
+    return at > 0 and (clause[at - 1] in _AUXILIARIES or clause[at - 1] in ("been", "not"))
 
 
 def _words(text: str) -> list[str]:

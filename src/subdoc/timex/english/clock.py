@@ -109,8 +109,9 @@ def wire_time(_: Context, digits: Digits, zone: str) -> tuple[Clock, int | None]
     "day:Day (,|-|@|t|:|,? at)? time:Time",
     "(about|around)? time:Time (,|,? on|-)? day:Day",
 )
-def time_on_day(_: Context, day: Period, time: tuple[Clock, int | None]) -> Period:
-    return day.at(*time)
+def time_on_day(context: Context, day: Period, time: tuple[Clock, int | None]) -> Period | None:
+    ends_sentence = "m. The " in context.phrase or "m. On " in context.phrase
+    return None if ends_sentence else day.at(*time)
 
 
 @rule("Expression", "day:CalendarDay t digits:(HHMMSS|HHMM) z?")
@@ -180,7 +181,7 @@ rule("Expression", "time:Time day:DayPart", "day:DayPart at? time:Time")(time_on
 
 @rule("Expression", "the? (early|late)? part:DAYPART", "overnight")
 def lone_part(context: Context, part: Clock = NIGHT) -> Period | None:
-    if context.before() in ("good", "a", "one") or lookalikes.is_in_name(context):
+    if context.before() in ("good", "a", "an", "one") or lookalikes.is_in_name(context):
         return None
     day = context.day_in_view()
     if not day.known & DAY:

@@ -16,7 +16,8 @@ _BEFORE_DAYS = PREPOSITIONS | listed("on date: date updated updated: posted modi
 phrases(
     "Part",
     {
-        "the? (early|late|mid) -? (to (mid|late) -?)?|(earlier|later|early|late|sometime) in?": True,
+        "the? (early|late|mid) -? (to -? (mid|late) -?)?": True,
+        "(earlier|later|early|late|sometime) in?": True,
         "the? (beginning|start|middle|end|close|rest|remainder) of": True,
         "the (early|latter|later|first|last) part of": True,
     },
@@ -42,15 +43,9 @@ alias("DayNumber", "it:(DAY|Ordinal)")
 def month_of_year(
     context: Context, month: int, year: Period | None = None, which: int | None = None
 ) -> Period | None:
-    if month in (3, 5) and not (year and not year.relative) and _has_verb(context):
+    if month in (3, 5) and not (year and not year.relative) and lookalikes.has_verb(context):
         return None
     return context.calendar(month, 0, year, which)
-
-
-def _has_verb(context: Context) -> bool:
-    """Whether a lower-case "may" or "march" is in the phrase, as in "this may be"."""
-    phrase = context.phrase
-    return ("may" in phrase or "march" in phrase or "MAY" in phrase) and "mid" not in phrase
 
 
 @rule("Expression", "month:(MONTH|SHORT_MONTH)")
@@ -62,7 +57,7 @@ def lone_month(context: Context, month: int) -> Period | None:
 def year_then_month(context: Context, year: Period, month: int) -> Period | None:
     """As in the lists of archives. In prose, a day may follow the month."""
     ends = not context.after()[:1].isalnum()
-    return context.calendar(month, 0, year) if ends and not _has_verb(context) else None
+    return context.calendar(month, 0, year) if ends and not lookalikes.has_verb(context) else None
 
 
 @rule(
@@ -84,7 +79,7 @@ def day_of_month(
     weekday: int | None = None,
 ) -> Period | None:
     if not year:
-        if month in (3, 5) and _has_verb(context) and not _is_cued_day(context):
+        if month in (3, 5) and lookalikes.has_verb(context) and not _is_cued_day(context):
             return None
         if context.text[context.end - 1].isdigit() and lookalikes.counts_something(context):
             return None
@@ -193,7 +188,8 @@ def nth_weekday(
             number
         )
 
-    return context.yearly("day", when, MONTH | DAY if year or context.today.known else MONTH, year)
+    period = context.yearly("day", when, MONTH | DAY, year)
+    return period if period.known & YEAR else period._replace(known=MONTH)
 
 
 @rule("CalendarDay", "year:Year , month:Month day:DAY")
@@ -209,7 +205,7 @@ def day_at_end(_: Context, end: str, whole: Period) -> Period:
     )
 
 
-@rule("Day", "the day:ORDINAL of month:NearMonth", "WEEKDAY ,? the day:ORDINAL")
+@rule("Day", "the day:ORDINAL of month:NearMonth", "Weekday ,? the? day:ORDINAL")
 def day_of_near_month(context: Context, day: int, month: Period | None = None) -> Period:
     month = month or context.story() or context.today
     return month.on("day", month.day.replace(day=day), DAY)

@@ -62,8 +62,8 @@ def _whole_number(digits: str) -> dict[str, Any]:
             meanings["HHMM"] = *divmod(number, 100), None
         if number in YEARS:
             meanings["YEAR"] = number
-        elif digits[0] != "0" and size == 3:
-            meanings["OLD_YEAR"] = number
+        elif digits[0] != "0":
+            meanings["OLD_YEAR" if size == 3 else "FAR_YEAR"] = number
     elif size == 6:
         if _CLOCK.fullmatch(f"{digits[:2]}:{digits[2:4]}:{digits[4:]}") and number < 240000:
             meanings["HHMMSS"] = number // 10000, number // 100 % 100, number % 100

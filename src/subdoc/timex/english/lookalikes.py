@@ -16,7 +16,7 @@ _JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9_#$£€¥₹@=\\%&^]|[A-Za-z0-9]\.|:
 _JOINED_DIGITS = re.compile(r"[0-9][-–—+:*/][0-9]")
 _RANGE_OF_DATES = re.compile(r"(?:[A-Za-z,] [0-9]{1,4}|[0-9]:[0-9]{2}|/[0-9]{2,4})[-–—]\Z")
 _JOINED_AFTER = re.compile(
-    r"[A-Za-z0-9_@=\\%€°]|\(\)|\.[a-z0-9]|[+*][0-9]|[-/][0-9]+[-/.][0-9]+[-/.]|:[0-9a-f:]"
+    r"[A-Za-z0-9_@=\\%€°]|\(\)|\.[a-z]|(?<=[0-9])\.[0-9]|[+*][0-9]|[-/][0-9]+[-/.][0-9]+[-/.]|:[0-9a-f:]"
 )
 _ADDRESS = re.compile(r"[@=\\_]|://|www\.|^/|/.*/|\w\.[a-z]{2,4}\b")
 _LAST_CHUNK = re.compile(r"[!-~]*")
@@ -45,10 +45,14 @@ _STREET = re.compile(
     r" (?:[NSEW]\.? )?(?:[A-Z0-9]\w+ ){1,3}"
     r"(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Drive|Lane|Way|Parkway|Pkwy|Plaza)\b"
 )
-_DIGIT_GROUP_BEFORE = re.compile(r"(?:\(?\b[0-9]{3}\)?|\+[0-9]{1,3}(?: [0-9]{1,4})*|\b0[0-9]+) \Z")
+_DIGIT_GROUP_BEFORE = re.compile(
+    r"(?:\(?\b[0-9]{3}\)?|\+[0-9]{1,3}(?: [0-9]{1,4})*|\b0[0-9]{2,4}(?: [0-9]+)?) \Z"
+)
 _DIGIT_GROUP_AFTER = re.compile(r" [0-9]{3,4}\b|-[0-9]{3}|/[a-z]")
 _LISTED_PORTS = re.compile(r"(?:[Pp]orts|RFCs|pp\.) (?:[0-9]+,? (?:and |or |to |- )?)+\Z")
 _OTHER_SCRIPTS = re.compile(".*[\u3000-\u9fff]")
+_VOLUME = re.compile(r"[0-9)][,:] ?\Z")
+_COMPUTING = frozenset({1024, 1080, 1280, 1366, 1440, 1536, 1680, 2048, 2049})
 _YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}\b")
 
 # After these, a number or a month's name is a date.
@@ -57,6 +61,7 @@ PREPOSITIONS = listed("""in since until till during by from before after through
     year years""")
 _SURE = listed("in since until till during circa copyright © (c)")
 _BEFORE_MONTHS = PREPOSITIONS | listed("of for to on and or last next this every each ended ending")
+_AFTER_MODALS = listed("be not have also seem sound help cause take come make need never well")
 _TITLES = listed("mr. mrs. ms. miss dr. mr mrs ms dr aunt sister theresa brian james long")
 _BOOKS = listed("""genesis exodus leviticus numbers deuteronomy joshua judges samuel kings job psalm
     psalms proverbs isaiah jeremiah ezekiel daniel matthew mark luke john acts romans corinthians
@@ -124,13 +129,20 @@ def is_year(context: Context, number: int) -> bool:
         return before.endswith(("pre-", "post-")) or bool(beside_year and before[-2:-1].isdigit())
     if 1900 <= number < 2040:
         return True
-    if is_round or number in (1024, 1080, 1280, 1440, 1536, 2048) or number >= 2100:
+    if is_round or number in _COMPUTING or number >= 2100:
         return False
     story = context.mention
     if story and not story.relative and abs(story.day.year - number) <= 50:
         return True
-    bracketed = text[start - 1 : start] == "(" and text[end : end + 1] in (")", "-", "–", ";")
-    return bracketed or (number > 1500 and before in ("of", "the", "to", "and"))
+    if "(" in text[max(start - 2, 0) : start] and after[:1] in (")", "-", "–", ";"):
+        return True
+    is_counted = before in _QUANTITIES or (after.islower() and _is_plural(after))
+    return 1500 < number < 1900 and (before in ("of", "the") or not is_counted)
+
+
+def is_page_range(context: Context) -> bool:
+    """As a citation has it: "(October 1991), 1482-1493" or "12(3): 1482-93"."""
+    return bool(_VOLUME.search(context.text, max(context.start - 4, 0), context.start))
 
 
 def is_month(context: Context) -> bool:
@@ -150,10 +162,19 @@ def is_month(context: Context) -> bool:
     if before in _TITLES or (has_surname and before not in PREPOSITIONS):
         return False
     if word == "may":
-        return (cued or before == "the") and name != "MAY" and after not in ("be", "not", "I")
+        cued = cued or before == "the" or after in ("was", "saw")
+        return cued and name != "MAY" and after not in ("be", "not", "I")
     if word in ("march", "august", "april", "june"):
         return cued or (after not in ("on", "of", "to", "for") and not follows_name(context))
     return cued and name.istitle() and not (word == "jan" and before not in _SURE)
+
+
+def has_verb(context: Context) -> bool:
+    """Whether "may" or "march" in the phrase is a verb, as in "this may be"."""
+    phrase = context.phrase
+    if phrase.endswith("May"):
+        return context.after().lower() in _AFTER_MODALS
+    return ("may" in phrase or "march" in phrase or "MAY" in phrase) and "mid" not in phrase
 
 
 def follows_name(context: Context) -> bool:

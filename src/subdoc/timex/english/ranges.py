@@ -19,12 +19,15 @@ def years(context: Context, first: int, last: int) -> Range | None:
         return None
     if lookalikes.is_labelled(context) or lookalikes.counts_something(context):
         return None
-    if first < 1800 and not lookalikes.is_year(context, first):
-        return None  # Pages, perhaps.
+    is_round = first % 100 == last % 100 == 0 and context.before() not in lookalikes.PREPOSITIONS
+    if first < 1800 and (is_round or lookalikes.is_page_range(context)):
+        return None
     return Range(Period.of_year(first), Period.of_year(last))
 
 
-@rule("Expression", "first:Year to:(-|to) the? (present|now|date|current)")
+@rule(
+    "Expression", "first:(Year|MonthAndYear|CalendarDay) to:(-|to) the? (present|now|date|current)"
+)
 def until_now(_: Context, first: Period) -> Range:
     return Range(first, PRESENT)
 

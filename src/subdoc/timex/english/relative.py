@@ -42,6 +42,10 @@ def two_days_off(context: Context, sign: str = "") -> Period:
 def named_weekday(context: Context, weekday: int, which: int | None = None) -> Period | None:
     if context.after() in ("Times", "Telegraph", "school", "School") or _is_sun(context):
         return None
+    if which is None and context.before() in ("to", "through", "until", "till"):
+        start = context.in_sentence()
+        if start and start.unit == "day" and start.known & DAY and start.known & YEAR:
+            return start.shifted((weekday - start.day.weekday()) % 7, "day")
     return context.weekday(weekday, which)
 
 
@@ -85,8 +89,8 @@ def day_from_then(context: Context, step: int) -> Period | None:
 
 @rule("Stretch", "step:WHICH fiscal? unit:CALENDAR_UNIT")
 def near_unit(context: Context, step: int, unit: str) -> Period | None:
-    if step != THIS and context.after() == "of":
-        return None  # "Last week of June"
+    if context.after() == "-long" or (step != THIS and context.after() == "of"):
+        return None  # "This month-long tour", "last week of June"
     if unit == "weekend" and step == THIS and context.today.day.weekday() < 2:
         step = LAST if context.direction() == LAST else THIS
     return context.today.shifted(step, unit)
@@ -130,7 +134,7 @@ def unit_after(context: Context, unit: str, step: int) -> Period | None:
 @rule("Stretch", "step:Then month:MONTH")
 @rule("Stretch", "step:Then season:SEASON")
 def named_from_then(context: Context, step: int, month: int = 0, season: int = 0) -> Period | None:
-    if context.phrase.endswith(("may", "MAY", "march", "that fall")):
+    if lookalikes.has_verb(context) or context.phrase.endswith("that fall"):
         return None
     origin = context.then()
     ahead = (month or season) - origin.day.month
@@ -165,7 +169,9 @@ def the_unit(context: Context, unit: str) -> Period | None:
 
 
 @rule("Expression", "the? weekend")
-def the_weekend(context: Context) -> Period:
+def the_weekend(context: Context) -> Period | None:
+    if lookalikes.is_in_name(context):
+        return None
     origin = context.story(settled=True) or context.today
     is_over = origin.day.weekday() < 5 and context.direction() == LAST
     return origin.shifted(-is_over, "weekend")

@@ -1,8 +1,10 @@
 """Financial reports, which compare one quarter with the same one a year before."""
 
 from subdoc.timex.context import Context
-from subdoc.timex.english.words import rule
+from subdoc.timex.english.words import GRAMMAR, rule
 from subdoc.timex.periods import Period, add_months
+
+GRAMMAR.cues.add("period")
 
 
 @rule("Stretch", "the (latest|most recent) fiscal? (quarter|period)", "the quarter")
@@ -15,7 +17,7 @@ def reported_quarter(context: Context) -> Period | None:
 @rule(
     "Expression",
     "the? (comparable|corresponding)? year -? (ago|earlier) (quarter|period)",
-    "the (same|comparable|corresponding|like)? (quarter|period) (a year (ago|earlier)|of? last year)",
+    "the (same|comparable|corresponding)? (quarter|period) (a year (ago|earlier)|of? last year)",
     "last year 's (quarter|period)",
 )
 def quarter_year_before(context: Context) -> Period:

@@ -84,7 +84,7 @@ def every_day_at(_: Context, part: Clock) -> Unplaced:
 
 @rule("Expression", "EVERY month:MONTH day:DayNumber?")
 def every_month(context: Context, month: int, day: int = 0) -> Unplaced | None:
-    if context.phrase.endswith(("may", "march")) or day > 31:
+    if lookalikes.has_verb(context) or day > 31:
         return None
     return Unplaced("SET", f"XXXX-{month:02}" + (f"-{day:02}" if day else ""))
 

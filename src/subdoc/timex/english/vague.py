@@ -7,13 +7,13 @@ from subdoc.timex.readings import FUTURE, NO_TIME, PAST, PRESENT, NoTime, Refere
 
 words("VAGUE", {"now nowadays currently presently": PRESENT, "recently lately": PAST}, cue=True)
 words("VAGUE", {"soon": FUTURE}, cue=True)
-GRAMMAR.cues.update(("present", "moment", "past", "future", "ago"))
+GRAMMAR.cues.update(("present", "moment", "past", "future", "ago", "recent"))
 alias("Vague", "(right|just|more|most)? it:VAGUE")
 phrases(
     "Vague",
     {
         "these days|the? present -? (day|time)|modern -? day|this moment": PRESENT,
-        "(long|a long time|a while|some time|not long|a moment) ago": PAST,
+        "(long|a long time|a while|some time|not long|a moment|moments) ago": PAST,
         "the (recent|distant) past|recent (days|weeks|months|years|decades|times)": PAST,
         "the (near|foreseeable|distant|immediate)? future": FUTURE,
         "coming (days|weeks|months|quarters|years|decades)": FUTURE,
@@ -55,6 +55,10 @@ def vague_noun(context: Context, which: str) -> Reference | None:
 _BEFORE_PAST = listed("in of from to with about into")
 
 
-@rule("Expression", "(every|from time to)? now and (then|again)", "day (-|to|by|after) (to -)? day")
+@rule(
+    "Expression",
+    "(every|from time to)? now and (then|again)",
+    "a? UNIT -? (to|by|after|over|on) -? UNIT",
+)
 def idiom(_: Context) -> NoTime:
     return NO_TIME

@@ -43,7 +43,7 @@ def lone_short_year(context: Context, number: int) -> Period | None:
 
 @rule(
     "NamedYear",
-    "the year number:(YEAR|OLD_YEAR)",
+    "the year number:(YEAR|OLD_YEAR|FAR_YEAR)",
     "the? (fiscal|financial|calendar|tax) year? number:YEAR",
     "fy -? number:(YEAR|TWO_DIGITS|SHORT_YEAR)",
     "the number:YEAR (fiscal|financial|calendar|tax|school|academic|model) year",
@@ -81,7 +81,7 @@ def spelled_recent_year(context: Context, rest: int = 0) -> Period | None:
     return Period.of_year(2000 + rest) if cued else None
 
 
-GRAMMAR.cues.update(("eighteen", "nineteen", "twenty", "thousand"))
+GRAMMAR.cues.update(("eighteen", "nineteen", "twenty", "thousand", "fy"))
 alias("Year", "it:(EraYear|SpelledYear)")
 alias("NamedYear", "it:(EraYear|SpelledYear)", "the year it:EraYear")
 alias("OfYear", "(,|of)? it:Year", "of? it:NearYear", "of it:NamedYear")
