@@ -8,7 +8,7 @@ phrase has a greatest length, and parsing takes time linear in the text.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -44,14 +44,15 @@ class Parse(NamedTuple):
     def meaning(self, context: object, tokens: Sequence[Token], first: int) -> Any:
         """None if this rule, or one within it, refuses the words."""
         at, action, slots, symbol = self
+        first += at
         if action is None:
-            return tokens[first + at][0].meanings[symbol]
+            return tokens[first][0].meanings[symbol]
         filled = {}
         for name, part in slots:
-            if (value := part.meaning(context, tokens, first + at)) is None:
-                return None
-            filled[name] = value
-        filled.pop(JOINT, None)
+            if name != JOINT:
+                if (value := part.meaning(context, tokens, first)) is None:
+                    return None
+                filled[name] = value
         return action(context, **filled)
 
 
@@ -126,19 +127,18 @@ class Grammar:
     def lexicon(self) -> dict[str, Word]:
         return {word: Word.of(meanings) for word, meanings in self._meanings.items()}
 
-    def parses(self, tokens: Sequence[Token], first: int) -> Iterator[tuple[int, Parse]]:
+    def parses(self, tokens: Sequence[Token], first: int) -> list[tuple[int, Parse]]:
         """The readings that begin at a token, with their ends: longest first, then as defined."""
-        state, found = self._starts[START], []
+        state = self._starts[START]
+        found: list[tuple[int, Parse]] = []
         for at in range(first, len(tokens)):
             symbols = tokens[at][0].symbols
             state = state.moves.get(symbols) or self._move(state, symbols)
-            if state is _NOWHERE:
-                break
             if state.parses:
-                found.append((at + 1, state.parses))
-        for end, parses in reversed(found):
-            for parse in parses:
-                yield end, parse
+                found[:0] = [(at + 1, parse) for parse in state.parses]
+            if not state.attempts:
+                break
+        return found
 
     def _add(self, phrase: str, patterns: Iterable[str], action: Action | None) -> None:
         for pattern in patterns:

@@ -10,6 +10,7 @@ from subdoc.timex.grammar import Token
 # Both keep one byte for each character, so offsets hold. Letters go to lower case and digits to 0.
 _FOLDED = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"000000000"))
 _OUTLINE = re.sub(rb"[^a-z0]", b" ", _FOLDED)
+_LINK = re.compile(rb"://[\w./%=&#~-]+")
 _ZERO = ord("0")
 # Digits that may be temporal with no cue word near. A "?" is any character beyond ASCII.
 _DIGIT_CUE = re.compile(
@@ -54,6 +55,8 @@ def runs(text: str) -> Iterator[list[Token]]:
     """Each unbroken run of the grammar's words that holds a cue."""
     # With a blank in front, the offset of the blank before a word is that of the word in `text`.
     padded = f" {text} ".encode("ascii", "replace")
+    if "://" in text:  # Links are full of digits, and hold no expression.
+        padded = _LINK.sub(lambda link: b"x" * len(link[0]), padded)
     outline = padded.translate(_OUTLINE)
     places = []
     for cue in _CUES.intersection(outline.split()):
