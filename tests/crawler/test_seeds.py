@@ -11,7 +11,7 @@ import pytest
 import subdoc
 from subdoc.crawler.job import Job, gather_seeds
 from tests.support.archives import UNAVAILABLE, Archive, Site
-from tests.support.crawls import crawl, finish, growing_page, start_crawl, states, windows
+from tests.support.crawls import call_api, crawl, finish, growing_page, start_crawl, states, windows
 from tests.support.outside import shared
 from tests.support.pages import URL, A, B, C, html, write_warc, year
 from tests.warc.samples import clueweb09, save
@@ -86,7 +86,7 @@ def test_a_mistake_is_named_before_anything_is_sent_or_stored(sqlite, seeds, opt
     write_warc(Path("plain.warc"), growing_page(URL, 1))
     Path("empty.txt").write_text("# Nothing yet\n")
     with Archive() as archive, pytest.raises(subdoc.InputError, match=cause):
-        crawl(archive, seeds, sqlite, **options)
+        call_api(archive.url, seeds, sqlite, **options)
     assert (archive.requests, Path(sqlite).exists()) == ([], False)
 
 
@@ -101,7 +101,7 @@ def test_a_private_host_is_kept_from_a_public_archive():
 def test_a_private_archive_is_reached_without_the_proxy(sqlite, monkeypatch):
     with Site() as proxy, Archive(growing_page(URL, 1)) as archive:
         monkeypatch.setenv("http_proxy", proxy.url)
-        crawl(archive, URL, sqlite)
+        call_api(archive.url, URL, sqlite)
     assert (proxy.requests, states(sqlite)) == ([], {URL: "dated"})
 
 

@@ -10,7 +10,7 @@ from subdoc.demo.server import Reply
 from subdoc.times import now
 from subdoc.urls import may_lead_to
 from tests.support.archives import Archive, Site, too_many_requests
-from tests.support.crawls import crawl, dated_rows, small_web, sql, states, windows
+from tests.support.crawls import call_api, crawl, dated_rows, small_web, sql, states, windows
 from tests.support.pages import URL, A, B, C, html, write_warc, year
 from tests.support.pywb import pywb
 
@@ -70,7 +70,7 @@ def test_the_live_page_is_the_newest_capture_where_robots_allow(db, caplog):
     with Site(pages) as site, Archive() as archive, caplog.at_level(logging.WARNING):
         news, moved, private = (f"{site.url}/{path}" for path in ("news", "moved", "private"))
         archive.add(*((url, year(2004), html(A)) for url in (news, moved, private)))
-        assert not crawl(archive, [news, moved, private], db, live=True).pending
+        assert not call_api(archive.url, [news, moved, private], db, live=True).pending
         assert sorted(r.target for r in site.requests) == [
             "/moved",
             "/news",

@@ -3,6 +3,7 @@
 import random
 import resource
 import signal
+import time
 from itertools import pairwise
 
 import pytest
@@ -11,7 +12,9 @@ import subdoc
 from subdoc.demo.server import Reply
 from tests.support.archives import UNAVAILABLE, Archive, cut_short, drop, hang, too_many_requests
 from tests.support.crawls import (
+    FORKS,
     crawl,
+    crawl_as_whole_program,
     dated_rows,
     finish,
     growing_page,
@@ -124,16 +127,19 @@ def test_ctrl_c_loses_nothing_that_was_stored(archive, db, clean):
 
 def test_kill_9_at_50_random_moments_changes_no_row(sqlite):
     """Some histories are past the budget, so each rerun must also choose the same probes."""
-    seeds, captures = small_web(sites=8, pages=5, versions=24)
+    seeds, captures = small_web(sites=8, pages=10, versions=24)
     draw = random.Random(9)
     with Archive(captures, max_rows=50) as archive:
         crawl(archive, seeds, "clean.db", max_fetches=18)
         for _ in range(50):
             moment = len(archive.requests) + draw.randint(1, 24)
-            process = start_crawl(archive, *seeds, "--db", sqlite, "--max-fetches", "18")
-            wait_until(lambda: len(archive.requests) >= moment or process.poll() is not None)  # noqa: B023
+            job = {"args": (archive.url, seeds, sqlite), "kwargs": {"max_fetches": 18}}
+            (process := FORKS.Process(target=crawl_as_whole_program, **job)).start()
+            wait_until(lambda: len(archive.requests) >= moment or not process.is_alive())  # noqa: B023
+            time.sleep(draw.choice([0, 0, 0.02, 0.05]))
             process.kill()
-            finish(process)  # Its output ends only when its workers have died too.
+            process.join()
+            assert process.exitcode == -signal.SIGKILL
         assert not crawl(archive, seeds, sqlite, max_fetches=18).pending
     assert dated_rows(sqlite) == dated_rows("clean.db")
 
@@ -167,7 +173,7 @@ def test_the_others_finish_a_killed_crawlers_pages(archive, db, clean):
     survivor = start_crawl(archive, "--db", db)
     wait_until(lambda: len(sql(db, "SELECT id FROM runs")) == 2)
     doomed.kill()
-    finish(doomed)
+    finish(doomed)  # Its output ends only when its workers have died too.
     assert finish(survivor)[0] == 0
     assert dated_rows(db, evidence=False) == clean
 

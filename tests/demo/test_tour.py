@@ -43,6 +43,7 @@ def test_one_page_is_gone_and_one_was_never_archived(tour):
         sample.HOME: ("dated", None),
         sample.PRIVACY: ("dated", None),
         sample.SHOP: ("dated", 2013),
+        sample.LOGBOOK: ("dated", None),
         sample.MEMBERS: ("not_archived", None),
     }
 

@@ -1,23 +1,47 @@
 """Crawls of loopback archives, and their results in a form that can be compared."""
 
+import multiprocessing
 import random
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 from sqlalchemy import text
 
 import subdoc
 from subdoc.alembic import open_store
+from subdoc.workers import own_process
 from tests.support.pages import html, year
 
 NO_LIMITS = ["--list-rate", "0", "--fetch-rate", "0", "--workers", "1"]
 
+# Each crawl needs a process of its own. One forked from this server has its imports done.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [
+        "psycopg", "pytest", "scrapy.core.downloader.handlers.http11", "scrapy.crawler",
+        "sqlalchemy.dialects.postgresql", "sqlalchemy.dialects.sqlite", "subdoc.crawler.spider",
+        "warcio",
+    ]
+)  # fmt: skip
+
 
 def crawl(archive, seeds, db, **options):
     """`archive` is a loopback server, or what to pass as `--archive`."""
+    with ProcessPoolExecutor(1, FORKS, own_process) as process:
+        url = getattr(archive, "url", archive)
+        return process.submit(call_api, url, seeds, db, **options).result()
+
+
+def call_api(url, seeds, db, **options):
     options = {"list_rate": 0, "fetch_rate": 0, "workers": 1} | options
-    return subdoc.crawl(seeds, db=db, archive=getattr(archive, "url", archive), **options)
+    return subdoc.crawl(seeds, db=db, archive=url, **options)
+
+
+def crawl_as_whole_program(*arguments, **options):
+    own_process()
+    call_api(*arguments, **options)
 
 
 def start_crawl(archive, *arguments, **options):

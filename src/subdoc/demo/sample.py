@@ -8,13 +8,20 @@ HOME = "http://observatory.example.org/"
 SHOP = f"{HOME}shop"  # It is gone.
 PRIVACY = f"{HOME}privacy"
 MEMBERS = f"{HOME}members"  # It was never archived.
-PAGES = (HOME, SHOP, PRIVACY, MEMBERS)
+LOGBOOK = f"{HOME}logbook"  # It was captured only once, so a model must date it.
+PAGES = (HOME, SHOP, PRIVACY, MEMBERS, LOGBOOK)
 
 _MADE_UP = "This site is made up, as a sample for subdoc. There is no such observatory."
 _NEWS = (
     (2018, "12 January 2018: the dome is open again after repairs to the shutter."),
     (2012, "20 March 2012: the dome is open again after repairs to the motor."),
     (2006, "3 February 2006: the dome is open again after repairs to the roof."),
+)
+_LOGBOOK = (
+    "21 January 2019: thirty visitors stayed up to watch the Moon turn red behind thin cloud.",
+    "27 July 2018: rain hid the eclipse, so we showed slides of the telescope being restored.",
+    "20 March 2015: the school came up the hill and saw most of the Sun disappear at breakfast.",
+    "6 June 2012: we caught the last minutes of Venus crossing the Sun, just after dawn.",
 )
 
 
@@ -38,6 +45,7 @@ def captures() -> list[Capture]:
         Capture(SHOP, on("2013-02-27"), _page(2013, "Not found", []), status=404),
         Capture(PRIVACY, on("2016-01-20"), _privacy(2016)),
         Capture(PRIVACY, on("2021-06-03"), _privacy(2021)),
+        Capture(LOGBOOK, on("2019-02-04"), _page(2019, "Logbook", list(_LOGBOOK))),
     ]
 
 

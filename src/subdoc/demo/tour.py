@@ -18,6 +18,7 @@ from subdoc.jobs.reporting import Progress, Summary, no_progress
 
 _MAX_WAIT_SECONDS = 10  # An archive in this process that does not answer never will.
 _OLDEST = "SELECT first_seen, text FROM dated_paragraphs ORDER BY first_seen LIMIT 5"
+_DATED_TEXT = '{"id": "telescope", "text": "It was cleaned last spring.", "date": "2019-02-04"}'
 
 
 class Tour(NamedTuple):
@@ -70,6 +71,15 @@ def _suggestions(db: Path) -> list[tuple[str, str]]:
         (
             "The page as it stood in 2010, when the archive caught only an outage notice",
             subdoc("blame", sample.HOME, "--offline", "--at", "2010-12-31"),
+        ),
+        (
+            "A page that was captured only once, dated by a model instead",
+            subdoc("blame", sample.LOGBOOK, "--offline"),
+        ),
+        ("The same estimates for every such page, kept in SQL", subdoc("predict")),
+        (
+            "The dates in a text",
+            f"{shlex.join(['echo', _DATED_TEXT])} | {shlex.join([*_program(), 'timex', '-'])}",
         ),
         ("Every dated paragraph, for a spreadsheet", subdoc("export", "--format", "csv")),
         ("The oldest paragraphs, in SQL", shlex.join([*_sql_shell(), str(db), _OLDEST])),
