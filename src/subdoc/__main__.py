@@ -1,4 +1,15 @@
-from subdoc.cli.main import main
+"""The `subdoc` program."""
+
+import sys
+
+
+def main() -> None:
+    try:
+        from subdoc.cli import main as command_line
+    except KeyboardInterrupt:
+        sys.exit(130)
+    command_line.main()
+
 
 if __name__ == "__main__":
     main()

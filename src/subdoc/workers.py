@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from typing import Self, TypeVar
 
@@ -54,9 +54,12 @@ class Pool:
         self.workers = workers
         self._executor: ProcessPoolExecutor | None = None
         self._lock = threading.Lock()
+        self._is_stopped = False
 
     def submit(self, function: Callable[[Task], Result], task: Task) -> Future[Result]:
         with self._lock:
+            if self._is_stopped:
+                raise CancelledError
             self._executor = self._executor or _start(self.workers)
             try:
                 return self._executor.submit(function, task)
@@ -65,7 +68,12 @@ class Pool:
                 return self._executor.submit(function, task)
 
     def call(self, function: Callable[[Task], Result], task: Task) -> Result:
-        return _result(self.submit(function, task), function, task)
+        future = self.submit(function, task)
+        if isinstance(future.exception(), BrokenProcessPool):
+            time.sleep(0.2)  # A signal to the whole process group may reach the workers first.
+            if self._is_stopped:
+                raise CancelledError
+        return _result(future, function, task)
 
     def map(
         self, function: Callable[[Task], Result], tasks: Iterable[Task], *, in_order: bool = False
@@ -86,10 +94,18 @@ class Pool:
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
+        if error_type:
+            self.stop()
+        elif self._executor:
+            self._executor.shutdown()
+
+    def stop(self) -> None:
+        """End the workers at once. Every write is a transaction, so a task can be cut short."""
+        with self._lock:
+            self._is_stopped = True
         if self._executor:
-            if error_type:  # Every write is a transaction, so a task can be cut short.
-                for process in list((self._executor._processes or {}).values()):
-                    process.terminate()
+            for process in list((self._executor._processes or {}).values()):
+                process.terminate()
             self._executor.shutdown(cancel_futures=True)
 
 

@@ -141,12 +141,12 @@ def test_ctrl_c_exits_with_130_and_no_traceback():
         (
             ["blame", URL, "--offline"],
             A[:20],
-            ["alembic", "psycopg", "pyarrow", "scrapy", "twisted"],
+            ["alembic", "lightgbm", "psycopg", "pyarrow", "scrapy", "twisted"],
         ),
     ],
 )
 def test_a_command_imports_only_what_it_uses(arguments, said, unneeded):
-    store((URL, year(2004), html(A)))
+    store((URL, year(2004), html(A)), (URL, year(2006), html(A)))
     done = run(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, said in done.stdout) == (0, True)

@@ -201,3 +201,16 @@ def test_a_bad_archive_is_refused(text):
 def test_the_internet_archives_limits_always_hold(asked, rate):
     assert rate_at("https://web.archive.org", Lane.LIST, asked) == rate
     assert rate_at("http://127.0.0.1", Lane.LIST, asked) == (24 if asked is None else asked)
+
+
+@pytest.mark.parametrize(
+    ("read", "whole"),
+    [
+        (WAYBACK.read_listing, ROW * 2),
+        (read_rows, '{"timestamp": "20040601120000", "url": "http://example.org/"}\n' * 2),
+    ],
+)
+def test_a_listing_of_no_stated_length_that_ends_inside_a_row_is_trouble(read, whole):
+    assert read(reply(whole.rstrip())._replace(unsized=True)) == read(reply(whole))
+    with pytest.raises(ArchiveTrouble):
+        read(reply(whole[:-30])._replace(unsized=True))

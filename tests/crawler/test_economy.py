@@ -63,7 +63,7 @@ def test_a_site_listing_that_fails_gives_way_to_each_pages_own(sqlite):
     assert states(sqlite) == dict.fromkeys(urls, "dated")
 
 
-def test_a_prefix_seeds_every_page_under_it(db):
+def test_a_prefix_seeds_every_page_under_it_that_is_not_forgotten(db):
     inside = [f"http://example.org/docs{path}" for path in ("", "/a", "/b/c?x=1")]
     captures = [(url, year(2004), html(A)) for url in [*inside, "http://example.org/docs2"]]
     captures += [
@@ -76,7 +76,14 @@ def test_a_prefix_seeds_every_page_under_it(db):
         assert states(db) == dict.fromkeys(inside, "dated")
         archive.add(("http://example.org/docs/new", year(2005), html(B)))
         crawl(None, [], db, refresh="0")
-    assert states(db) == dict.fromkeys([*inside, "http://example.org/docs/new"], "dated")
+        assert states(db) == dict.fromkeys([*inside, "http://example.org/docs/new"], "dated")
+
+        subdoc.forget([inside[1], "example.org/docs/b/*"], db=db)
+        crawl(archive, "example.org/docs/*", db)
+        assert set(states(db)) == {inside[0], "http://example.org/docs/new"}
+        subdoc.forget("example.org/*", db=db)
+        crawl(None, [], db, refresh="0")
+    assert states(db) == {}
 
 
 def test_a_rerun_asks_for_what_is_new_and_weekly_for_what_came_late(db):
@@ -156,3 +163,56 @@ def test_crawl_pins_a_document_and_blame_does_not(sqlite):
     references = {row.kind: row.reference_at.year for row in subdoc.status(db=sqlite)}
     assert references == {"latest": 2004, "pinned": 2003}
     assert len(archive.fetches) == 4
+
+
+def test_a_long_prefix_listing_holds_nothing_up_and_goes_on_where_it_stopped(db):
+    under = [(f"http://big.example/{n}", year(2004), html(sentence(n))) for n in range(9)]
+    with Archive([*under, *growing_page(URL, 1)], max_rows=2) as archive:
+        archive.fail(UNAVAILABLE, when=lambda r: "collapse" in r.query, after=2, times=None)
+        assert crawl(archive, ["big.example/*", URL], db, max_wait=1).pending
+        assert states(db)[URL] == "dated"
+        archive.recover()
+        archive.requests.clear()
+        assert not crawl(None, [], db).pending
+    assert len([r for r in archive.listings if "collapse" in r.query]) == 3
+    assert list(states(db).values()) == ["dated"] * 10
+
+
+def test_one_page_that_is_not_archived_does_not_have_its_whole_site_listed_again(sqlite):
+    urls, captures = small_web(sites=1, pages=9, versions=2)
+    seeds = [*urls, "http://site0.example/docs/missing"]
+    with Archive(captures) as archive:
+        crawl(archive, seeds, sqlite)
+        archive.requests.clear()
+        crawl(archive, seeds, sqlite)
+    asked = {(r.query["matchType"], "from" in r.query) for r in archive.requests}
+    assert (len(archive.requests), asked) == (2, {("prefix", True), ("exact", False)})
+
+
+def test_a_site_listing_goes_by_the_archives_key_where_a_url_is_junk(sqlite):
+    urls, captures = small_web(sites=1, pages=12, versions=3)
+
+    def spoil_last_row(connection, reply):
+        rows = reply.body.split(b"\n")
+        rows[min(3, len(rows) - 1)] = rows[min(3, len(rows) - 1)].replace(b".example/", b":80%20/")
+        connection.send(reply._replace(body=b"\n".join(rows)))
+
+    with Archive(captures, max_rows=4) as archive:
+        crawl(archive, urls, "clean.db")
+        archive.fail(spoil_last_row, when=lambda r: r.kind == "listing", times=None)
+        archive.route = lambda target, route=archive.route: route(
+            target.replace(":80%20/", ".example/")
+        )
+        crawl(archive, urls, sqlite)
+    assert dated_rows(sqlite, evidence=False) == dated_rows("clean.db", evidence=False)
+
+
+def test_a_nightly_refresh_reports_what_a_crawl_by_day_learned(sqlite):
+    with Archive([(URL, year(2004), html(A))]) as archive:
+        crawl(archive, URL, sqlite, refresh="0")
+        archive.add((URL, year(2006), html(A, B)))
+        crawl(archive, URL, sqlite)
+        crawl(None, [], sqlite, refresh="0")
+        assert [change.new_text for change in subdoc.changes(db=sqlite, since="last-run")] == [B]
+        crawl(None, [], sqlite, refresh="0")
+    assert not subdoc.changes(db=sqlite, since="last-run")

@@ -140,3 +140,16 @@ def test_scrapy_crawl_runs_the_same_spider(sqlite):
     assert [name in enabled for name in ("CoreStats", "Telnet", "Remote")] == [True, False, False]
     assert states(sqlite) == {URL: "dated", LACKING: "not_archived"}
     assert (mistaken.returncode, "max_fetches cannot be 'many'" in mistaken.stderr) == (1, True)
+
+
+def test_clueweb_files_that_a_crawl_had_not_reached_are_resumed_with_their_qrels(db):
+    ids = [f"clueweb09-en0000-0{file}-0000{n}" for file in range(3) for n in range(2)]
+    for file in range(3):
+        own = ids[2 * file : 2 * file + 2]
+        save(f"en0000/0{file}.warc.gz", *(clueweb09(id_, html(A), f"{URL}/{id_}") for id_ in own))
+    Path("qrels").write_text("".join(f"1 0 {id_} 1\n" for id_ in ids[::2]))
+    with Archive() as archive:
+        assert crawl(archive, "en0000", db, qrels="qrels", max_time=0).pending >= 3
+        Path("qrels").unlink()
+        assert not crawl(None, [], db).pending
+    assert sorted(row.clueweb_id for row in subdoc.export(db=db)) == ids[::2]

@@ -115,3 +115,20 @@ def test_pages_are_saved_only_when_told(sqlite):
         crawl(None, [], sqlite, refresh="0")
     assert len(archive.saves) == 3
     assert sql(sqlite, "SELECT count(*) FROM listings WHERE stage IS NOT NULL") == [(0,)]
+
+
+def test_a_live_site_that_asks_for_a_pause_is_left_for_this_run(sqlite):
+    with Site({"/1": too_many_requests(60), "/2": html(A)}) as site, Archive() as archive:
+        crawl(archive, [f"{site.url}/1", f"{site.url}/2"], sqlite, live=True)
+    assert [request.target for request in site.requests] == ["/robots.txt", "/1"]
+    assert set(states(sqlite).values()) == {"not_archived"}
+
+
+def test_a_page_that_no_archive_is_asked_about_is_still_refreshed_live(sqlite):
+    with Site({"/": html(A)}) as site, Archive() as archive:
+        crawl(archive, site.url, sqlite, live=True)
+        sql(sqlite, "DELETE FROM listings WHERE archive <> 'live'")
+        site.pages["/"] = html(A, B)
+        sql(sqlite, "UPDATE captures SET listed_at = '2020-01-01T00:00:00Z'")
+        crawl(None, [], sqlite, refresh="0", live=True)
+    assert list(windows(sqlite)) == [A, B]

@@ -98,10 +98,11 @@ def test_a_429_pauses_every_request(archive, sqlite):
     assert sum(0 < request.at - refused.at < 2 for request in archive.requests) <= 1
 
 
-def test_a_capture_that_always_fails_holds_back_only_its_page_and_only_for_a_day(sqlite):
+@pytest.mark.parametrize("fault", [Reply(500), Reply(403), drop], ids=["500", "403", "drop"])
+def test_a_capture_that_always_fails_holds_back_only_its_page_and_only_for_a_day(sqlite, fault):
     captures = [(URL, year(2003 + n), html(A, *[B] * n)) for n in range(3)]
     with Archive([*captures, *CAPTURES[:12]]) as archive:
-        archive.fail(Reply(500), when=lambda r: r.url == URL and "2004" in r.target, times=None)
+        archive.fail(fault, when=lambda r: r.url == URL and "2004" in r.target, times=None)
         crawl(archive, [URL, SEEDS[0]], sqlite, max_wait=1)
         assert states(sqlite) == {URL: "pending", SEEDS[0]: "dated"}
         failing = "failing_since IS NOT NULL"
@@ -189,3 +190,44 @@ def test_a_crawler_on_another_machine_is_dead_once_it_falls_silent(archive, post
     sql(postgres, "UPDATE runs SET heartbeat_at = now() - interval '61 seconds'")
     crawl(None, [], postgres)
     assert dated_rows(postgres, evidence=False) == clean
+
+
+def test_overlapping_runs_do_not_wait_for_pages_that_the_other_has_put_off(db):
+    seeds, captures = small_web(sites=30, pages=1, versions=2)
+    with Archive(captures, latency=0.2) as archive:
+        archive.fail(Reply(500), when=lambda request: "/2001" in request.target, times=None)
+        runs = [start_crawl(archive, *seeds, "--db", db, "--max-wait", "2") for _ in range(2)]
+        assert [finish(run)[0] for run in runs] == [3, 3]
+
+
+def test_a_mistyped_archive_does_not_outlive_its_run(sqlite):
+    with Archive(growing_page(URL, 2)) as archive:
+        crawl(archive, URL, sqlite)
+        with pytest.raises(subdoc.InputError, match="is no wayback archive"):
+            crawl(f"{archive.url}/web", [URL, SEEDS[0]], sqlite)
+        assert not crawl(None, [], sqlite, refresh="0").pending
+        assert states(sqlite) == {URL: "dated"}
+
+        archive.fail(Reply(302, {"Location": "/busy"}))  # From a known archive, this is trouble.
+        assert not crawl(archive, URL, sqlite).pending
+
+
+def test_a_dead_archive_holds_back_only_its_own_pages_until_they_are_seeded_again(archive, sqlite):
+    with Archive() as dead:
+        pass
+    crawl(archive, SEEDS[0], sqlite)
+    crawl(dead, SEEDS[1], sqlite, max_wait=0)
+    archive.add((SEEDS[0], year(2020), html(A)))
+    assert crawl(None, [], sqlite, refresh="0", max_wait=0).pending == 1
+    assert list(windows(sqlite)) == [A]
+    crawl(archive, SEEDS[1], sqlite)
+    assert not crawl(None, [], sqlite, max_wait=0).pending
+
+
+def test_new_captures_that_are_all_stored_short_do_not_freeze_a_page(sqlite):
+    with Archive([(URL, year(2004), html(A))]) as archive:
+        crawl(archive, URL, sqlite)
+        archive.add(*((URL, year(n), html(A, "x" * 300, str(n))) for n in (2005, 2006)))
+        archive.fail(cut_short, when=lambda r: is_fetch(r) and "/2004" not in r.target, times=None)
+        assert not crawl(archive, URL, sqlite, max_wait=60).pending
+    assert sql(sqlite, "SELECT count(*) FROM captures WHERE truncated") == [(2,)]

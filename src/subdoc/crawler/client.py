@@ -12,10 +12,12 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from subdoc.crawler.archives.dialect import Archive, Ask, NoListingHere, Reply, origin_of
-from subdoc.crawler.gates import Gate, Lane
+from subdoc.crawler.archives.replay import Wanted, raw_link
+from subdoc.crawler.gates import Gate, Lane, Throttled
 from subdoc.crawler.job import Job
 from subdoc.crawler.ledger import Ledger
-from subdoc.crawler.middlewares import Throttled, TimedOut
+from subdoc.crawler.middlewares import TimedOut
+from subdoc.db import strangers
 from subdoc.errors import ArchiveTrouble, InputError
 from subdoc.jobs.reporting import Summary
 from subdoc.timestamping.limits import MAX_BYTES
@@ -38,7 +40,8 @@ class Client:
         self.timeout = min(max(job.max_wait, 15), 120)
         self._crawler, self._job, self._ledger, self._summary = crawler, job, ledger, summary
         self._gates: dict[str, Gate] = {}
-        self._whole_fetches = 0
+        self.whole_fetches = 0
+        self._heard_from: set[str] = set()
         self._cut_links: set[str] = set()
 
     def gate(self, url: str) -> Gate:
@@ -47,39 +50,59 @@ class Client:
             self._gates[origin] = Gate(origin, self._job, self._ledger)
         return self._gates[origin]
 
-    def asker(self, archive: Archive, lane: Lane, *, digest: str = "", tries: int = 0) -> Ask:
-        """How a dialect reaches its archive. `digest` is that of the capture wanted, if any."""
+    def asker(
+        self, archive: Archive, lane: Lane, *, wanted: Wanted | None = None, tries: int = 0
+    ) -> Ask:
+        """How a dialect reaches its archive, for a listing or for the capture `wanted`."""
 
         async def ask(url: str, read: Callable[[Reply], T], *, headers: Headers | None = None) -> T:
             gate = self.gate(url)
             cuts: Counter[int] = Counter()
-            whole_before = self._whole_fetches
+            whole_before = self.whole_fetches
 
             async def attempt() -> T:
                 self._summary.listings += lane is Lane.LIST
                 reply = await self.send(url, gate, lane, archive.may_ask, headers)
                 if not reply.cut:
-                    self._whole_fetches += lane is Lane.FETCH
-                elif sha1_digest(reply.payload) != digest:
+                    self.whole_fetches += reply.is_capture or reply.status == 206
+                elif not (wanted and reply.is_capture):
+                    raise ArchiveTrouble("its replies break off")
+                elif sha1_digest(reply.payload) != wanted.digest:
                     # A capture that was stored short ends at the same byte each time. So may every
                     # reply over a bad line, but then no other comes whole.
                     cuts[len(reply.payload)] += 1
                     self._cut_links.add(url)
-                    alone = self._whole_fetches > whole_before or len(self._cut_links) == 1
-                    if not (reply.is_capture and alone and max(cuts.values()) >= _CUTS_BELIEVED):
+                    if max(cuts.values()) < _CUTS_BELIEVED or not (
+                        self.whole_fetches > whole_before
+                        or await self._is_line_good(archive, wanted)
+                    ):
                         raise ArchiveTrouble("its replies break off")
                 try:
                     return read(reply)
                 except NoListingHere as error:
-                    if gate.patience.answered_at:
-                        raise
-                    raise InputError(
-                        f"{archive.url} is no {archive.kind} archive: {error}"
-                    ) from None
+                    await self._refuse_if_stranger(archive, error)
+                    raise
 
-            return await self.insist(gate, lane, attempt, tries=tries)
+            result = await self.insist(gate, lane, attempt, tries=tries)
+            self._heard_from.add(archive.name)
+            return result
 
         return ask
+
+    async def _is_line_good(self, archive: Archive, wanted: Wanted) -> bool:
+        if not wanted.control:
+            return len(self._cut_links) == 1
+        link = raw_link(wanted.control)
+        reply = await self.send(link, self.gate(link), Lane.FETCH, archive.may_ask)
+        return reply.is_capture and not reply.cut
+
+    async def _refuse_if_stranger(self, archive: Archive, error: NoListingHere) -> None:
+        """From an archive that has listed before, it is only trouble."""
+        if archive.name in self._heard_from:
+            return
+        if not await self._ledger.read(strangers.has_answered, archive.name):
+            await self._ledger.write(strangers.dismiss, archive.name)
+            raise InputError(f"{archive.url} is no {archive.kind} archive: {error}")
 
     async def send(
         self,
@@ -104,7 +127,8 @@ class Client:
             for name, values in response.headers.items()
             for value in sorted(values, key=bool)
         }
-        return Reply(url, response.status, received, response.body, "dataloss" in response.flags)
+        cut, unsized = "dataloss" in response.flags, "partial" in response.flags
+        return Reply(url, response.status, received, response.body, cut, unsized)
 
     async def insist(
         self, gate: Gate, lane: Lane, attempt: Callable[[], Awaitable[T]], *, tries: int = 0
@@ -136,7 +160,7 @@ class Client:
     ) -> None:
         gate.patience.stall(since)
         if gate.patience.left <= 0:
-            gate.give_up(str(trouble))
+            gate.give_up(trouble)
             raise trouble
         if isinstance(trouble, Throttled):
             return

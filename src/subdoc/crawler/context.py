@@ -24,10 +24,9 @@ class Crawl:
     summary: Summary
     keep: Callable[[ListedCaptures | FetchedCapture], Awaitable[None]]  # Returns once it is stored.
 
-    async def defer(self, page_ids: list[int], url: str, trouble: Exception) -> None:
-        """Leave pages to a later run. They stay leased, so this one does not take them again."""
-        self.summary.trouble = f"{url}: {trouble}"
-        await self.ledger.write(queue.send_to_back, self.scope, page_ids)
+    async def defer(self, page_id: int, what: str, trouble: Exception) -> None:
+        self.summary.trouble = f"{what}: {trouble}"
+        await self.ledger.write(queue.defer, self.scope, page_id)
 
 
 async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:

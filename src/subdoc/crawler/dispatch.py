@@ -1,9 +1,10 @@
 """Takes work from the queue as there is room for it, until none is left to this run."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Coroutine
 from functools import partial
-from time import monotonic
+from pathlib import Path
 from typing import Any
 
 from subdoc.crawler.context import Crawl, together
@@ -11,15 +12,16 @@ from subdoc.crawler.listing import Lister
 from subdoc.crawler.live import LiveSite
 from subdoc.crawler.reading import read_page
 from subdoc.crawler.saving import save_pages
-from subdoc.crawler.seeding import LIVE, SAVE, Seeder, saver_among
-from subdoc.db import prefixes, queue
+from subdoc.crawler.seeding import LIVE, SAVE, Seeder, saver_among, seed_from_file
+from subdoc.db import prefixes, queue, seed_files
 from subdoc.db.bulk import chunks
-from subdoc.db.queue import Unlisted
+from subdoc.db.queue import Scope, Unlisted
 from subdoc.errors import WorkerDied
 from subdoc.jobs.dating import give_up, try_to_date
 from subdoc.jobs.reporting import Progress
 
 _SITES_AT_ONCE = 8
+_PREFIXES_AT_ONCE = 2
 _PAGES_AT_ONCE = 24
 _TICK_SECONDS = 0.25
 _HEARTBEAT_SECONDS = 1.0
@@ -29,71 +31,114 @@ class Dispatcher:
     def __init__(self, crawl: Crawl, seeder: Seeder, progress: Progress) -> None:
         self._crawl, self._seeder, self._progress = crawl, seeder, progress
         self._listers = {name: Lister(crawl, archive) for name, archive in crawl.archives.items()}
+        self._discovering: set[asyncio.Task[None]] = set()
         self._listing: set[asyncio.Task[None]] = set()
         self._reading: set[asyncio.Task[None]] = set()
-        self._done = 0
+        self._pages_done = self._files_left = 0
+        self._is_over = asyncio.Event()
 
-    async def run(self) -> None:
+    async def run(self) -> int:
+        """Returns how many pages, prefixes and files a later run must finish."""
         crawl = self._crawl
         try:
             async with asyncio.timeout(crawl.job.max_time):
-                await self._work()
+                await together([self._work(), self._beat()])
         except TimeoutError:
             crawl.summary.trouble = f"the {crawl.job.max_time:g} s of --max-time are over"
-        causes = (crawl.client.gate(archive.url).given_up for archive in crawl.archives.values())
-        crawl.summary.trouble = next(filter(None, causes), crawl.summary.trouble)
+        for name in self._scope().closed:
+            crawl.summary.trouble = str(crawl.client.gate(crawl.archives[name].url).given_up)
+        crawl.ledger.stop_workers()
+        return len(await self._files()) + await crawl.ledger.read(queue.count_pending, crawl.scope)
 
     async def _work(self) -> None:
-        crawl = self._crawl
-        if not crawl.job.blame:
-            waiting = await crawl.ledger.read(prefixes.waiting, crawl.scope.archives)
-            await together(self._listers[p.archive].discover(p, self._seeder) for p in waiting)
         try:
+            await self._seed_from_files()
             await self._drain_queue()
         finally:
-            for task in (running := self._listing | self._reading):
+            for task in (running := self._running()):
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
         await self._date_leftovers()
+        self._is_over.set()
+
+    async def _beat(self) -> None:
+        ledger, scope = self._crawl.ledger, self._crawl.scope
+        over = asyncio.ensure_future(self._is_over.wait())
+        try:
+            while not over.done():
+                await ledger.write(queue.keep_alive, scope.run_id)
+                if not self._files_left:
+                    left = await ledger.read(queue.count_unfinished, scope)
+                    self._progress("Crawling pages", self._pages_done, self._pages_done + left)
+                await asyncio.wait([over], timeout=_HEARTBEAT_SECONDS)
+        finally:
+            over.cancel()
+
+    async def _files(self) -> list[list[seed_files.WaitingFile]]:
+        """The ClueWeb files that wait. On a shared server, some may be on other machines."""
+        crawl = self._crawl
+        files = defaultdict(list)
+        archives = [] if crawl.job.blame else crawl.scope.archives
+        for row in await crawl.ledger.read(seed_files.waiting, archives):
+            if crawl.ledger.store.path or Path(row.path).exists():
+                files[row.path, row.selection_id].append(row)
+        return list(files.values())
+
+    async def _seed_from_files(self) -> None:
+        crawl = self._crawl
+        files = await self._files()
+        self._files_left = len(files)
+
+        async def seed(file: list[seed_files.WaitingFile]) -> None:
+            work = partial(seed_from_file, crawl.ledger.store, crawl.scope.run_id)
+            try:
+                crawl.summary.skipped.extend(await crawl.ledger.compute(work, file))
+            except WorkerDied as death:
+                crawl.summary.trouble = f"{file[0].path}: {death}"
+            self._files_left -= 1
+            self._progress("Reading files", len(files) - self._files_left, len(files))
+
+        await together(map(seed, files))
 
     async def _drain_queue(self) -> None:
-        ledger, scope = self._crawl.ledger, self._crawl.scope
-        beat_at = 0.0
         while True:
-            if monotonic() > beat_at:
-                await ledger.write(queue.keep_alive, scope.run_id)
-                left = await ledger.read(queue.count_unfinished, scope)
-                self._progress("Crawling pages", self._done, self._done + left)
-                beat_at = monotonic() + _HEARTBEAT_SECONDS
-            if not (stopping := self._has_given_up()):
-                await self._claim()
-            if running := self._listing | self._reading:
+            await self._claim(self._scope())
+            if running := self._running():
                 ended, _ = await asyncio.wait(
                     running, timeout=_TICK_SECONDS, return_when=asyncio.FIRST_COMPLETED
                 )
-                self._done += len(ended & self._reading)
-                self._listing -= ended
-                self._reading -= ended
+                self._pages_done += len(ended & self._reading)
+                for tasks in (self._discovering, self._listing, self._reading):
+                    tasks -= ended
                 await asyncio.gather(*ended)
-            elif stopping or not await ledger.read(queue.count_not_ours, scope):
-                self._progress("Crawling pages", self._done, self._done)
+            elif await self._crawl.ledger.read(queue.count_obtainable, self._scope()):
+                await asyncio.sleep(_TICK_SECONDS)  # Another run has them. If it dies, we do.
+            else:
                 return
-            else:  # Another run has them. If it dies, they are ours.
-                await asyncio.sleep(_TICK_SECONDS)
 
-    def _has_given_up(self) -> bool:
+    def _running(self) -> set[asyncio.Task[None]]:
+        return self._discovering | self._listing | self._reading
+
+    def _scope(self) -> Scope:
+        """The pages of other archives go on when one has been given up."""
         crawl = self._crawl
-        return any(crawl.client.gate(archive.url).given_up for archive in crawl.archives.values())
+        closed = [name for name, a in crawl.archives.items() if crawl.client.gate(a.url).given_up]
+        return crawl.scope._replace(closed=closed)
 
-    async def _claim(self) -> None:
+    async def _claim(self, scope: Scope) -> None:
         crawl = self._crawl
         if room := _PAGES_AT_ONCE - len(self._reading):
-            for page_id in await crawl.ledger.write(queue.claim_pages, crawl.scope, room):
+            for page_id in await crawl.ledger.write(queue.claim_pages, scope, room):
                 self._reading.add(asyncio.create_task(read_page(crawl, page_id)))
-        while len(self._listing) < _SITES_AT_ONCE:
-            if not (pages := await crawl.ledger.write(queue.claim_site, crawl.scope)):
-                break
+        while len(self._listing) < _SITES_AT_ONCE and (
+            pages := await crawl.ledger.write(queue.claim_site, scope)
+        ):
             self._listing.add(asyncio.create_task(self._list(pages)))
+        while len(self._discovering) < _PREFIXES_AT_ONCE and (
+            prefix := await crawl.ledger.write(prefixes.claim, scope.for_prefixes, scope.run_id)
+        ):
+            discovery = self._listers[prefix.archive].discover(prefix, self._seeder)
+            self._discovering.add(asyncio.create_task(discovery))
 
     def _list(self, pages: list[Unlisted]) -> Coroutine[Any, Any, None]:
         source = pages[0].archive
@@ -109,9 +154,8 @@ class Dispatcher:
 
         async def date(page_ids: list[int]) -> None:
             try:
-                dated = await ledger.compute(
-                    partial(try_to_date, ledger.store, scope.run_id), page_ids
-                )
+                work = partial(try_to_date, ledger.store, scope.run_id)
+                dated = await ledger.compute(work, page_ids)
             except WorkerDied as death:
                 dated = str(death)
             if isinstance(dated, int):

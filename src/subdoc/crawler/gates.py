@@ -29,6 +29,10 @@ _INTERNET_ARCHIVE_PAUSE = 60.0
 _PAUSE_CHECK_SECONDS = 0.1
 
 
+class Throttled(ArchiveTrouble):
+    """The archive asks for a pause, and its gate is keeping it."""
+
+
 def is_internet_archive(origin: str) -> bool:
     return f".{urlsplit(origin).hostname}".endswith(".archive.org")
 
@@ -63,7 +67,7 @@ class Gate:
     def __init__(self, origin: str, job: Job, ledger: Ledger) -> None:
         self.origin = origin
         self.patience = Patience(job.max_wait)
-        self.given_up: str | None = None
+        self.given_up: ArchiveTrouble | None = None
         self.slots = {lane: asyncio.Semaphore(count) for lane, count in _AT_ONCE.items()}
         self._job, self._ledger = job, ledger
         # Its limits count every one of its names, over http and https alike.
@@ -101,17 +105,18 @@ class Gate:
         shared = max(least, seconds if seconds <= self.patience.left else 0)
         await self._ledger.write(pacing.pause, self._key, shared)
 
-    def give_up(self, cause: str) -> ArchiveTrouble:
+    def give_up(self, cause: ArchiveTrouble) -> ArchiveTrouble:
         limit = f"the {self._job.max_wait:g} s of --max-wait"
-        self.given_up = self.given_up or f"trouble at {self.origin} outlasts {limit} ({cause})"
-        return ArchiveTrouble(self.given_up)
+        error = type(cause)(f"trouble at {self.origin} outlasts {limit} ({cause})")
+        self.given_up = self.given_up or error
+        return error
 
     async def _sit_out_pause(self) -> None:
         while not self.given_up and (seconds := self._paused_until - monotonic()) > 0:
             if seconds > self.patience.left:
-                raise self.give_up("it asks for a pause")
+                raise self.give_up(Throttled("it asks for a pause"))
             started = monotonic()
             await asyncio.sleep(seconds)
             self.patience.stall(since=started)
         if self.given_up:
-            raise ArchiveTrouble(self.given_up)
+            raise type(self.given_up)(*self.given_up.args)

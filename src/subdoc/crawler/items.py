@@ -1,5 +1,6 @@
 """What the spider sends down the item pipeline."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from subdoc.crawler.archives.replay import Played, Wanted
@@ -11,7 +12,7 @@ from subdoc.warc.captures import Arrival
 class ListedCaptures:
     """Captures that one reply brought, by page. A live page's comes already read."""
 
-    captures: dict[Unlisted, list[Arrival]] = field(repr=False)
+    captures: Mapping[Unlisted, Sequence[Arrival]] = field(repr=False)
 
 
 @dataclass

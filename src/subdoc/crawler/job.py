@@ -67,6 +67,11 @@ class Job:
         if self.save_now and self.archives and not any(a.kind == "wayback" for a in self.archives):
             raise InputError("only an archive of the kind wayback can be asked to save pages")
 
+    @property
+    def command(self) -> str:
+        """What its run is recorded as."""
+        return "blame" if self.blame else "crawl" if self.refresh is None else "refresh"
+
     def _drop_seeds_that_none_can_answer(self, seeds: Seeds) -> None:
         usable = []
         for url in seeds.urls:

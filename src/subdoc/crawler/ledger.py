@@ -45,11 +45,14 @@ class Ledger:
         """Run in a worker process. Raises WorkerDied."""
         return await asyncio.wrap_future(self._waiters.submit(self._pool.call, function, task))
 
+    def stop_workers(self) -> None:
+        self._waiters.shutdown(wait=False, cancel_futures=True)
+        self._pool.stop()
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._waiters.shutdown(cancel_futures=True)
+        self.stop_workers()
         self._sql.shutdown(cancel_futures=True)
-        self._pool.__exit__(None)
         self.store.engine.dispose()

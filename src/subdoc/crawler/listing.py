@@ -1,13 +1,13 @@
 """Lists pages' captures: one page at a time, or a site's at once where that is cheaper."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from contextlib import aclosing, suppress
 from datetime import datetime, timedelta
-from itertools import takewhile
+from functools import partial
+from itertools import filterfalse, takewhile
 from urllib.parse import urlsplit
 
-from subdoc.crawler.archives.dialect import Archive, Query, UrlRejected
+from subdoc.crawler.archives.dialect import Archive, Listed, Query, UrlRejected
 from subdoc.crawler.context import Crawl, together
 from subdoc.crawler.gates import Lane
 from subdoc.crawler.items import ListedCaptures
@@ -18,8 +18,7 @@ from subdoc.db.queue import Unlisted
 from subdoc.errors import ArchiveTrouble, CaptureRefused, PageExcluded
 from subdoc.times import now
 from subdoc.timestamping.screening import is_html
-from subdoc.urls import is_under, page_key
-from subdoc.warc.captures import Arrival
+from subdoc.urls import page_key
 
 _RELIST_AFTER = timedelta(days=7)  # Archives index some captures long after making them.
 # A prefix query that fails costs one request more, so a folder of a huge site must promise more.
@@ -34,18 +33,21 @@ class Lister:
     async def list_site(self, pages: list[Unlisted]) -> None:
         """`pages` are of one host."""
         # Only a page's own listing can tell that it is excluded.
-        alone = [page for page in pages if page.outcome not in (None, Answer.LISTED)]
+        alone = {page for page in pages if page.outcome not in (None, Answer.LISTED)}
+        # A page with no capture needs a listing from the start, which the rest should be spared.
+        lacking = {page for page in pages if page.outcome and not page.listed_up_to}
+        if _PAGES_FOR_A_FOLDER * len(lacking) <= len(pages):
+            alone |= lacking
         ports: defaultdict[str, list[Unlisted]] = defaultdict(list)
-        for page in pages:
-            if page.outcome in (None, Answer.LISTED):
-                ports[page.key.partition(")")[0]].append(page)
+        for page in filterfalse(alone.__contains__, pages):
+            ports[page.key.partition(")")[0]].append(page)
         groups = (self._list_group(group, _PAGES_FOR_A_SITE) for group in ports.values())
-        await together([*map(self._list_page, alone), *groups])
+        await together([*map(self._list_page, sorted(alone)), *groups])
 
     async def discover(self, prefix: prefixes.WaitingPrefix, seeder: Seeder) -> None:
         """Seed every archived page under a prefix."""
         crawl = self._crawl
-        query = Query(prefix.url.rstrip("*/"), prefix=True, pages_only=True)
+        query = Query(prefix.url.rstrip("*/"), True, pages_only=True, resume_key=prefix.resume_key)
         seen: set[str] = set()
         try:
             async for rows in self._archive.list_captures(self._ask, query):
@@ -53,15 +55,17 @@ class Lister:
                     key: capture.url
                     for capture in reversed(rows.captures)
                     if capture.status == 200 and is_html(capture.headers.get("content-type"))
-                    if (key := _key_of(capture)) and key not in seen and is_under(key, prefix.url)
+                    if (key := _key_of(capture)) and key not in seen and prefix.covers(key)
                 }
                 seen.update(found)
                 urls = [found[key] for key in sorted(found)]
                 await crawl.ledger.write(seeder.add_pages, urls, prefix.pinned_at)
+                await crawl.ledger.write(prefixes.note_progress, prefix, rows.resume_key)
         except (PageExcluded, UrlRejected, CaptureRefused):
             crawl.summary.skipped.append(f"{self._archive.name} will not list {prefix.url}")
         except ArchiveTrouble as trouble:
             crawl.summary.trouble = f"{prefix.url}: {trouble}"
+            await crawl.ledger.write(prefixes.defer, prefix)
             return
         await crawl.ledger.write(prefixes.finish, prefix)
 
@@ -88,32 +92,44 @@ class Lister:
         since = self._since(pages)
         query = Query(f"{site.scheme}://{site.netloc}/{'/'.join(folder)}", prefix=True, since=since)
         waiting = {page.key: page for page in pages}
-        begun: set[str] = set()
+        begun: dict[str, Unlisted] = {}  # By the archive's key.
         # Each page done saves a request, and half of what is saved may be staked on the rest.
         allowance = float(max(1, len(pages) // 10))
         ask = self._crawl.client.asker(self._archive, Lane.LIST, tries=3)
         more = True
         with suppress(ArchiveTrouble, CaptureRefused, PageExcluded, UrlRejected):
             async with aclosing(self._archive.list_captures(ask, query)) as listing:
-                async for captures, more in listing:
-                    found: defaultdict[Unlisted, list[Arrival]] = defaultdict(list)
-                    for capture in captures:
-                        if page := waiting.get(_key_of(capture)):
-                            found[page].append(capture)
-                    await self._crawl.keep(ListedCaptures(dict(found)))
-                    begun.update(page.key for page in found)
-                    going_on = {_key_of(c) for c in captures[-1:]} if captures else begun
-                    done = [waiting.pop(key) for key in (begun - going_on if more else begun)]
-                    begun = begun & going_on if more else set()
-                    await self._finish(done, Answer.LISTED, since)
-                    allowance += len(done) / 2 - 1
-                    if allowance < 1 or not waiting:
+                async for rows in listing:
+                    await self._keep_own(rows.captures, waiting, begun)
+                    if rows.captures or not rows.more:
+                        last = begun.get(_filed_under(rows.captures[-1])) if rows.more else None
+                        done = {page for page in begun.values() if page is not last}
+                        begun = {key: page for key, page in begun.items() if page is last}
+                        await self._finish([waiting.pop(p.key) for p in done], Answer.LISTED)
+                        allowance += len(done) / 2
+                    more = rows.more
+                    if (allowance := allowance - 1) < 1 or not waiting:
                         break
         if more:
             return list(waiting.values()), True
         # The archive may spell a key otherwise, so only a page's own listing shows it has no row.
-        await self._finish([p for p in waiting.values() if p.outcome], Answer.LISTED, since)
-        return [page for page in waiting.values() if not page.outcome], False
+        still_lacking = [p for p in waiting.values() if p.outcome and not p.listed_up_to]
+        await self._finish(still_lacking, Answer.LISTED)
+        return list(set(waiting.values()).difference(still_lacking)), False
+
+    async def _keep_own(
+        self, captures: list[Listed], waiting: dict[str, Unlisted], begun: dict[str, Unlisted]
+    ) -> None:
+        """Store the rows that are of pages `waiting`, and note those pages as `begun`."""
+        for capture in captures:
+            if page := waiting.get(capture.urlkey) or waiting.get(_key_of(capture)):
+                begun.setdefault(_filed_under(capture), page)
+        found: defaultdict[Unlisted, list[Listed]] = defaultdict(list)
+        for capture in captures:
+            if page := waiting.get(_key_of(capture)) or begun.get(_filed_under(capture)):
+                capture.url = capture.url if _key_of(capture) else page.url
+                found[page].append(capture)
+        await self._crawl.keep(ListedCaptures(found))
 
     async def _list_page(self, page: Unlisted) -> None:
         since = self._since([page])
@@ -129,27 +145,34 @@ class Lister:
         except (UrlRejected, CaptureRefused):
             answer = Answer.REJECTED
         except ArchiveTrouble as trouble:
-            await self._crawl.defer([page.page_id], page.url, trouble)
+            await self._crawl.defer(page.page_id, page.url, trouble)
             return
-        await self._finish([page], answer, since)
+        await self._finish([page], answer)
 
-    def _since(self, pages: Iterable[Unlisted]) -> datetime | None:
+    def _since(self, pages: list[Unlisted]) -> datetime | None:
         """The time from which a listing holds all that may be new of these pages."""
-        starts = []
-        for page in pages:
-            recent = page.listed_whole_at and now() - page.listed_whole_at < _RELIST_AFTER
-            if self._crawl.job.relist or not recent or not page.listed_up_to:
-                return None
-            starts.append(page.listed_up_to)
-        return min(starts)
+        starts = [
+            page.listed_up_to for page in pages if page.listed_up_to and not self._is_due(page)
+        ]
+        return min(starts) if len(starts) == len(pages) else None
 
-    async def _finish(self, pages: list[Unlisted], answer: Answer, since: datetime | None) -> None:
-        if ids := [page.page_id for page in pages]:
-            name, whole = self._archive.name, since is None
-            await self._crawl.ledger.write(queue.finish_listing, name, ids, answer, whole=whole)
+    def _is_due(self, page: Unlisted) -> bool:
+        """Whether it is time to list a page's whole history."""
+        listed = page.listed_whole_at
+        return self._crawl.job.relist or not listed or now() - listed >= _RELIST_AFTER
+
+    async def _finish(self, pages: list[Unlisted], answer: Answer) -> None:
+        for whole in (True, False):
+            if ids := [page.page_id for page in pages if self._is_due(page) == whole]:
+                finish = partial(queue.finish_listing, whole=whole)
+                await self._crawl.ledger.write(finish, self._archive.name, ids, answer)
 
 
-def _key_of(capture: Arrival) -> str:
+def _filed_under(capture: Listed) -> str:
+    return capture.urlkey or _key_of(capture)
+
+
+def _key_of(capture: Listed) -> str:
     try:
         return page_key(capture.url)
     except ValueError:

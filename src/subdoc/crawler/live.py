@@ -60,6 +60,9 @@ class LiveSite:
             reply = await self._crawl.client.send(
                 url, self._gate, Lane.LIVE, partial(may_lead_to, start)
             )
+            if reply.status == 429 or (reply.status == 503 and "retry-after" in reply.headers):
+                self._rules[origin_of(url)] = refusal = ArchiveTrouble("its site asks for a pause")
+                raise refusal
             if not 300 <= reply.status < 400 or not (target := _target(reply)):
                 break
             if not may_lead_to(start, target):
@@ -85,7 +88,7 @@ class LiveSite:
             reply = await self._follow(f"{origin}/robots.txt", bool, polite=False)
         except (ArchiveTrouble, CaptureRefused, PageExcluded) as error:
             return ArchiveTrouble(f"its robots.txt cannot be read ({error})")
-        if reply.status >= 500 or reply.status == 429 or reply.cut:
+        if reply.status >= 500 or reply.cut:
             return ArchiveTrouble(f"its robots.txt cannot be read (HTTP {reply.status})")
         return Protego.parse(reply.start().lstrip("\ufeff") if reply.status == 200 else "")
 

@@ -12,23 +12,15 @@ from scrapy.exceptions import (
 )
 from scrapy.http import Response
 
-from subdoc.crawler.gates import Gate, Lane
+from subdoc.crawler.gates import Gate, Lane, Throttled
 from subdoc.errors import ArchiveTrouble, CaptureRefused, SubdocError
 from subdoc.times import now, parse_http_date
 from subdoc.timestamping.limits import TOO_LARGE
 from subdoc.urls import is_private
 
 
-class Throttled(ArchiveTrouble):
-    """The archive asks for a pause, and its gate is keeping it."""
-
-
-class ServerError(ArchiveTrouble):
-    """The archive answered, but with a failure of its own."""
-
-
 class TimedOut(ArchiveTrouble):
-    pass
+    """Its time counts as time waited."""
 
 
 class Confinement:
@@ -58,7 +50,7 @@ class Trouble:
             await gate.pause(retry_after)
             raise Throttled(f"HTTP {response.status}")
         if response.status >= 500 or response.status == 408:
-            raise ServerError(f"HTTP {response.status}")
+            raise ArchiveTrouble(f"HTTP {response.status}")
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:

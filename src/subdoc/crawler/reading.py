@@ -8,19 +8,17 @@ from typing import NamedTuple
 
 from subdoc.crawler.archives.replay import Played, Wanted, play
 from subdoc.crawler.context import Crawl, together
-from subdoc.crawler.gates import Lane
+from subdoc.crawler.gates import Lane, Throttled
 from subdoc.crawler.items import FetchedCapture
-from subdoc.crawler.middlewares import ServerError
 from subdoc.crawler.planner import NO_CUTOFF, plan
 from subdoc.db import fetches, queue
 from subdoc.db.histories import StoredCapture, StoredPage, load_pages
-from subdoc.db.pages import mark_stale
 from subdoc.db.store import Store
 from subdoc.errors import ArchiveTrouble, CaptureRefused, StorageError
 from subdoc.jobs.dating import date_pages
 from subdoc.jobs.documents import cutoff, date_document
 from subdoc.times import now
-from subdoc.timestamping.dating import ALGORITHM_VERSION, date_page
+from subdoc.timestamping.dating import date_page
 from subdoc.warc.captures import Outcome
 
 _FAILING_FOR_GOOD = timedelta(days=1)
@@ -61,19 +59,23 @@ async def read_page(crawl: Crawl, page_id: int) -> None:
         if not step.batch:
             return
         await together(map(fetch, step.batch))
-    await crawl.defer([page_id], *troubles[0])
+    await crawl.defer(page_id, *troubles[0])
 
 
 async def _play(crawl: Crawl, wanted: Wanted) -> Played:
     archive = crawl.archives[wanted.archive]
-    # One capture that the archive can never serve must not keep its page pending for ever.
-    hopeless = bool(wanted.failing_since and now() - wanted.failing_since > _FAILING_FOR_GOOD)
-    ask = crawl.client.asker(archive, Lane.FETCH, digest=wanted.digest, tries=2 if hopeless else 0)
+    # One capture that can never be had must not keep its page pending for ever. That others
+    # can be had tells it from an outage.
+    is_alone = bool(wanted.control or crawl.client.whole_fetches)
+    hopeless = is_alone and now() - (wanted.failing_since or now()) > _FAILING_FOR_GOOD
+    ask = crawl.client.asker(archive, Lane.FETCH, wanted=wanted, tries=2 if hopeless else 0)
     try:
         return await play(archive, ask, wanted)
     except CaptureRefused as refusal:
         return Played(wanted.unplayable(str(refusal), Outcome.REFUSED))
-    except ServerError as error:
+    except Throttled:
+        raise
+    except ArchiveTrouble as error:
         if hopeless:
             return Played(wanted.unplayable(f"the archive has failed on it for a day ({error})"))
         await crawl.ledger.write(fetches.note_failure, wanted.id)
@@ -100,10 +102,6 @@ def _advance(
     if batch:  # Kept, so that a run that takes over fetches the same, and reaches the same dates.
         store.transact(partial(fetches.mark_planned, capture_ids=[row.id for row in batch]))
         return Step(_as_wanted(batch, page))
-    if any(
-        (document.algorithm or ALGORITHM_VERSION) < ALGORITHM_VERSION for document in page.documents
-    ):
-        store.transact(partial(mark_stale, page_ids=[page_id]))
     is_stale = store.transact(partial(queue.finish_reading, scope=scope, page_id=page_id))
     return Step([], date_pages(store, scope.run_id, [page_id]) if is_stale else 0)
 
@@ -113,6 +111,9 @@ def _as_wanted(batch: list[StoredCapture], page: StoredPage) -> list[Wanted]:
     for row in page.captures:
         digests[row.source].setdefault(row.listed_at, set()).add(row.digest)
     times = {source: frozenset(by_time) for source, by_time in digests.items()}
+    whole = {
+        row.source: row.evidence for row in page.captures if row.body_hash and not row.truncated
+    }
     return [
         Wanted(
             row.id,
@@ -126,6 +127,7 @@ def _as_wanted(batch: list[StoredCapture], page: StoredPage) -> list[Wanted]:
             rivals=digests[row.source][row.listed_at] - {row.digest},
             listed_times=times[row.source],
             failing_since=row.failing_since,
+            control=whole.get(row.source),
         )
         for row in batch
     ]

@@ -8,8 +8,8 @@ from functools import partial
 
 from subdoc.crawler.archives.dialect import Archive
 from subdoc.crawler.context import Crawl
-from subdoc.crawler.gates import Lane
-from subdoc.crawler.middlewares import Throttled, TimedOut
+from subdoc.crawler.gates import Lane, Throttled
+from subdoc.crawler.middlewares import TimedOut
 from subdoc.crawler.seeding import SAVE
 from subdoc.crawler.settings import USER_AGENT
 from subdoc.db import queue
@@ -26,7 +26,7 @@ async def save_pages(crawl: Crawl, archive: Archive, pages: list[Unlisted]) -> N
             )
         except ArchiveTrouble as trouble:
             if gate.given_up:
-                await crawl.defer([page.page_id], page.url, trouble)
+                await crawl.defer(page.page_id, page.url, trouble)
                 continue
             crawl.summary.skipped.append(f"{archive.name} did not save {page.url}: {trouble}")
         await crawl.ledger.write(queue.finish_errand, SAVE, page.page_id)

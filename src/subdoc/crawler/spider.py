@@ -17,7 +17,6 @@ from subdoc.crawler.items import FetchedCapture, ListedCaptures
 from subdoc.crawler.job import Job, gather_seeds, parse_archives
 from subdoc.crawler.ledger import Ledger
 from subdoc.crawler.seeding import Seeder, archives_of
-from subdoc.db import queue
 from subdoc.db.runs import recorded_run
 from subdoc.errors import InputError, SubdocError
 from subdoc.jobs.reporting import Progress, Summary, no_progress
@@ -66,19 +65,17 @@ class ArchiveSpider(Spider):
         job = self._job or _job_from(self._arguments)
         with (
             open_store(job.db, write=True, create=job.seeds is not None) as store,
-            recorded_run(store, "blame" if job.blame else "crawl") as run_id,
+            recorded_run(store, job.command) as run_id,
         ):
-            summary = Summary(run_id)
+            summary = Summary(run_id, skipped=list(job.seeds.skipped) if job.seeds else [])
             archives = archives_of(job, store)
             with Ledger(store, 1 if job.blame else worker_count(job.workers)) as self.ledger:
                 seeder = Seeder(job, archives, run_id)
-                scope = await self.ledger.run(partial(seeder.seed, self.ledger.store, summary))
+                scope = await self.ledger.run(partial(seeder.seed, self.ledger.store))
                 client = Client(self.crawler, job, self.ledger, summary)
                 by_name = {archive.name: archive for archive in archives}
                 crawl = Crawl(job, scope, by_name, self.ledger, client, summary, self._keep)
-                await Dispatcher(crawl, seeder, self._progress).run()
-            with store.read() as connection:
-                summary.pending = queue.count_pending(connection, scope)
+                summary.pending = await Dispatcher(crawl, seeder, self._progress).run()
             summary.trouble = summary.trouble if summary.pending else None
         self.summary = summary
 

@@ -129,6 +129,7 @@ class Page(Base):
     revision: Mapped[int]  # Rises with every arrival, so that dating can tell that it is outrun.
     stale: Mapped[bool]
     leased_to: Mapped[int | None] = mapped_column(ForeignKey("runs.id"), index=True)
+    deferred_through: Mapped[int | None]  # After trouble, it is left to runs later than this one.
 
 
 class Listing(Base):
@@ -157,6 +158,29 @@ class Prefix(Base):
     archive: Mapped[str] = mapped_column(primary_key=True)
     pinned_at: Mapped[datetime | None]
     checked_at: Mapped[datetime | None]  # Null while it waits to be listed.
+    resume_key: Mapped[str | None]
+    leased_to: Mapped[int | None]
+    deferred_through: Mapped[int | None]
+    forgotten: Mapped[list[str] | None] = mapped_column(JSON)  # URLs under it that are not seeded.
+
+
+class Selection(Base):
+    """The documents that some qrels pick from ClueWeb files."""
+
+    __tablename__ = "selections"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    clueweb_ids: Mapped[list[str] | None] = mapped_column(JSON)  # None is all.
+
+
+class SeedFile(Base):
+    """A ClueWeb file whose pages are yet to be queued for an archive."""
+
+    __tablename__ = "seed_files"
+
+    path: Mapped[str] = mapped_column(primary_key=True)
+    archive: Mapped[str] = mapped_column(primary_key=True)
+    selection_id: Mapped[str] = mapped_column(ForeignKey("selections.id"), primary_key=True)
 
 
 class Pace(Base):

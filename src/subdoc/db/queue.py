@@ -11,7 +11,7 @@ from subdoc.db import prefixes
 from subdoc.db.bulk import chunks, insert_rows
 from subdoc.db.models import Answer, Capture, Document, Kind, Listing, Page, Run, Stage
 from subdoc.db.pages import mark_stale
-from subdoc.db.runs import live_runs
+from subdoc.db.runs import NEWEST_RUN, live_runs
 from subdoc.times import iso, now
 from subdoc.warc.captures import Outcome
 
@@ -27,6 +27,20 @@ class Scope(NamedTuple):
     run_id: int
     archives: Sequence[str]
     page_id: int | None = None
+    closed: Sequence[str] = ()  # The archives that it has given up on.
+
+    @property
+    def for_prefixes(self) -> list[str]:
+        return [] if self.page_id else [name for name in self.archives if name not in self.closed]
+
+    def may_take(self) -> ColumnElement[bool]:
+        """Whether a page is for this run to take, once no other has it."""
+        is_due = func.coalesce(Page.deferred_through, 0) < self.run_id
+        own = aliased(Listing)
+        blocked = exists().where(
+            own.page_id == Page.id, own.stage.is_not(None), own.archive.in_(self.closed)
+        )
+        return is_due & ~blocked if self.closed else is_due
 
     def covers(self, listing: type[Listing] = Listing) -> ColumnElement[bool]:
         covered = listing.archive.in_(self.archives)
@@ -136,8 +150,8 @@ def count_pending(connection: Connection, scope: Scope) -> int:
     """The pages and prefixes that a later run must finish."""
     asked = exists().where(Listing.page_id == Page.id, scope.covers())
     pages = unfinished(scope).union(_undated(scope).where(asked)).subquery()
-    waiting = [] if scope.page_id else prefixes.waiting(connection, scope.archives)
-    return connection.execute(select(func.count()).select_from(pages)).scalar_one() + len(waiting)
+    waiting = prefixes.count_waiting(connection, scope.for_prefixes)
+    return connection.execute(select(func.count()).select_from(pages)).scalar_one() + waiting
 
 
 def count_unfinished(connection: Connection, scope: Scope) -> int:
@@ -152,11 +166,11 @@ def keep_alive(connection: Connection, run_id: int) -> None:
         connection.execute(update(Page).where(Page.leased_to.in_(dead)).values(leased_to=None))
 
 
-def count_not_ours(connection: Connection, scope: Scope) -> int:
-    """Unfinished pages that are free, or another run's."""
-    others = Page.leased_to.is_distinct_from(scope.run_id)
-    query = select(func.count()).select_from(unfinished(scope).join(Page).where(others).subquery())
-    return connection.scalar(query) or 0
+def count_obtainable(connection: Connection, scope: Scope) -> int:
+    """The pages and prefixes that this run could yet take, now or from a run that dies."""
+    pages = unfinished(scope).join(Page).where(scope.may_take()).subquery()
+    waiting = prefixes.count_waiting(connection, scope.for_prefixes, scope.run_id)
+    return connection.execute(select(func.count()).select_from(pages)).scalar_one() + waiting
 
 
 def claim_site(connection: Connection, scope: Scope) -> list[Unlisted]:
@@ -168,7 +182,8 @@ def claim_site(connection: Connection, scope: Scope) -> list[Unlisted]:
             Listing.listed_whole_at, Listing.listed_up_to,
         )
         .join(Listing)
-        .where(Listing.stage == Stage.LIST.value, scope.covers(), Page.leased_to.is_(None))
+        .where(Listing.stage == Stage.LIST.value, scope.covers())
+        .where(Page.leased_to.is_(None), scope.may_take())
         .with_for_update(of=Page, skip_locked=True)
     )  # fmt: skip
     first = connection.execute(waiting.order_by(Listing.turn).limit(1)).first()
@@ -192,7 +207,7 @@ def claim_pages(connection: Connection, scope: Scope, count: int) -> list[int]:
         select(Page.id)
         .join(Listing)
         .where(Listing.stage == Stage.READ.value, scope.covers())
-        .where(Page.leased_to.is_(None), ~unlisted)
+        .where(Page.leased_to.is_(None), scope.may_take(), ~unlisted)
         .order_by(Listing.turn)
         .limit(count)
         .with_for_update(of=Page, skip_locked=True)
@@ -207,10 +222,12 @@ def lease(connection: Connection, page_ids: Collection[int], run_id: int | None)
         connection.execute(update(Page).where(Page.id.in_(chunk)).values(leased_to=run_id))
 
 
-def send_to_back(connection: Connection, scope: Scope, page_ids: Collection[int]) -> None:
-    """So that pages which always fail cannot keep the rest from their turn."""
-    these = update(Listing).where(Listing.page_id.in_(page_ids), _WAITING, scope.covers())
-    connection.execute(these.values(turn=now()))
+def defer(connection: Connection, scope: Scope, page_id: int) -> None:
+    """Leave a page to the runs that have yet to start, at the back of their queue."""
+    own = update(Page).where(Page.id == page_id)
+    connection.execute(own.values(leased_to=None, deferred_through=NEWEST_RUN))
+    waiting = update(Listing).where(Listing.page_id == page_id, _WAITING, scope.covers())
+    connection.execute(waiting.values(turn=now()))
 
 
 def finish_errand(connection: Connection, source: str, page_id: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from subdoc.db.models import Page, Run, Setting
 from subdoc.db.pages import mark_outdated
@@ -16,6 +16,7 @@ from subdoc.times import now
 from subdoc.timestamping.dating import ALGORITHM_VERSION
 from subdoc.timestamping.limits import MIN_CHARS
 
+NEWEST_RUN = select(func.max(Run.id)).scalar_subquery()
 _SILENT_FOR_DEAD = timedelta(seconds=60)
 
 
@@ -84,12 +85,15 @@ def _is_running(pid: int) -> bool:
 def first_of_last_run(connection: Connection) -> int:
     """The first run after the last but one `crawl` or `ingest` to reach its end.
 
-    So the last run answers for any that was killed before it, and for each `blame` in between.
+    So the last run answers for any that was killed before it, and for each `blame` in between. A
+    `crawl --refresh` answers for all since the one before, as a nightly job needs.
     """
-    jobs = select(Run.id).where(Run.command.in_(("crawl", "ingest"))).order_by(Run.id.desc())
-    last = connection.scalar(jobs.limit(1)) or 0
-    before = jobs.where(Run.id < last, Run.finished_at.is_not(None)).limit(1)
-    return (connection.scalar(before) or 0) + 1
+    jobs = select(Run.id, Run.command).where(Run.command.in_(("crawl", "refresh", "ingest")))
+    jobs = jobs.order_by(Run.id.desc()).limit(1)
+    last, command = connection.execute(jobs).first() or (0, None)
+    before = jobs.where(Run.id < last, Run.finished_at.is_not(None))
+    alike = connection.scalar(before.filter_by(command=command)) if command == "refresh" else None
+    return int(alike or connection.scalar(before) or 0) + 1
 
 
 def get_setting(connection: Connection, name: str) -> str | None:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, delete, select
 
 from subdoc.alembic import open_store
+from subdoc.db import prefixes
 from subdoc.db.bulk import chunks
 from subdoc.db.captures import revisiting
-from subdoc.db.models import Body, Capture, Document, Listing, Page, Prefix
+from subdoc.db.models import Body, Capture, Document, Listing, Page
 from subdoc.db.pages import lock_pages, mark_stale
 from subdoc.db.paragraphs import delete_paragraphs
 from subdoc.db.runs import recorded_run
@@ -34,8 +35,7 @@ def forget(urls: str | Iterable[str], *, db: Database = None) -> Summary:
             forgotten = set().union(*found.values())
             borrowers = set().union(*(_delete(connection, id_) for id_ in sorted(forgotten)))
             for url, pages in found.items():
-                prefixes = connection.execute(delete(Prefix).where(Prefix.url == url)).rowcount
-                if not pages and not prefixes:
+                if not prefixes.forget(connection, url) and not pages:
                     summary.skipped.append(f"{url} is not in the database")
         if named and len(summary.skipped) == len(found):
             raise InputError(summary.skipped[0])

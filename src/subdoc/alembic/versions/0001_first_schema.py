@@ -42,6 +42,7 @@ def upgrade() -> None:
         required("revision", INT),
         required("stale", sa.Boolean),
         sa.Column("leased_to", INT, sa.ForeignKey("runs.id"), index=True),
+        sa.Column("deferred_through", INT),
         sqlite_autoincrement=True,
     )
     op.create_index("ix_pages_stale", "pages", ["stale", "id"])
@@ -64,6 +65,17 @@ def upgrade() -> None:
         key("archive", sa.Text),
         sa.Column("pinned_at", TIME),
         sa.Column("checked_at", TIME),
+        sa.Column("resume_key", sa.Text),
+        sa.Column("leased_to", INT),
+        sa.Column("deferred_through", INT),
+        sa.Column("forgotten", sa.JSON),
+    )
+    op.create_table("selections", key("id", sa.Text), sa.Column("clueweb_ids", sa.JSON))
+    op.create_table(
+        "seed_files",
+        key("path", sa.Text),
+        key("archive", sa.Text),
+        key("selection_id", sa.Text, sa.ForeignKey("selections.id")),
     )
     op.create_table(
         "paces", key("archive", sa.Text), key("lane", sa.Text), required("next_at", sa.Double)

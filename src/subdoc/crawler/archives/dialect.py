@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable
+from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlsplit
@@ -33,6 +34,7 @@ class Reply(NamedTuple):
     headers: Headers
     payload: bytes  # As it was sent, perhaps compressed.
     cut: bool = False
+    unsized: bool = False  # It stated no length, so only its content can show that it was cut.
 
     @property
     def is_capture(self) -> bool:
@@ -68,13 +70,20 @@ class Query(NamedTuple):
     prefix: bool = False
     since: datetime | None = None
     pages_only: bool = False  # One good capture of each page will do.
+    resume_key: str | None = None  # From an earlier listing that was not finished.
+
+
+@dataclass(slots=True)
+class Listed(Arrival):
+    urlkey: str = ""  # The page that the archive files it under.
 
 
 class Rows(NamedTuple):
     """One reply's part of a listing."""
 
-    captures: list[Arrival]
+    captures: list[Listed]
     more: bool = False
+    resume_key: str = ""
 
 
 class Archive(ABC):
@@ -122,12 +131,14 @@ def listed(
     status: str = "",
     digest: str = "",
     length: str = "",
-) -> Arrival:
+    urlkey: str = "",
+) -> Listed:
     """A capture that is known only from its row. `-` stands for a value that the index lacks."""
     mime = "".join(filter(str.isprintable, mime[:200]))
-    return Arrival(
-        clean_url(url),
-        at,
+    return Listed(
+        urlkey=urlkey,
+        url=clean_url(url),
+        listed_at=at,
         digest=normal_digest("".join(filter(str.isprintable, digest))),
         evidence=link,
         outcome=Outcome.LISTED,
@@ -137,7 +148,7 @@ def listed(
     )
 
 
-def listing_lines(reply: Reply) -> list[str]:
+def listing_lines(reply: Reply, is_whole: Callable[[str], object] = bool) -> list[str]:
     """Only a whole reply with status 200 is a listing. No other shows that there is no capture."""
     if reply.status != 200:
         if reply.is_exclusion:
@@ -148,9 +159,10 @@ def listing_lines(reply: Reply) -> list[str]:
             raise NoListingHere(f"it answers a listing with HTTP {reply.status}")
         raise ArchiveTrouble(f"HTTP {reply.status}")
     content, broken = inflate(reply.payload, reply.headers.get("content-encoding", ""))
-    if broken:
+    lines = [line.strip() for line in content.decode("utf-8-sig", "replace").split("\n")]
+    if broken or (reply.unsized and lines[-1] and not is_whole(lines[-1])):
         raise ArchiveTrouble("a listing breaks off")
-    return [line.strip() for line in content.decode("utf-8-sig", "replace").split("\n")]
+    return lines
 
 
 def not_a_listing(reply: Reply) -> SubdocError:

@@ -10,6 +10,7 @@ from urllib.parse import urljoin
 from subdoc.crawler.archives.dialect import (
     Archive,
     Ask,
+    Listed,
     Query,
     Reply,
     Rows,
@@ -20,7 +21,7 @@ from subdoc.crawler.archives.dialect import (
 )
 from subdoc.times import parse_http_date
 from subdoc.urls import is_private, may_lead_to
-from subdoc.warc.captures import Arrival, clean_url
+from subdoc.warc.captures import clean_url
 
 _LINK = re.compile(r'<([^<>]*+)>((?:\s*+;\s*+[\w-]++\s*+=\s*+(?:"[^"]*+"|[^,;\s]*+))*+)')
 _ATTRIBUTE = re.compile(r'([\w-]+)\s*=\s*(?:"([^"]*)"|([^,;\s]*))')
@@ -44,11 +45,11 @@ class Memento(Archive):
         """An aggregator points to other archives, but cannot send us into a private network."""
         return super().may_ask(url) or may_lead_to("https://example.org", url)
 
-    def read_timemap(self, page_url: str, reply: Reply) -> tuple[list[Arrival], list[str]]:
+    def read_timemap(self, page_url: str, reply: Reply) -> tuple[list[Listed], list[str]]:
         """The captures, and the further parts of a TimeMap that comes in several."""
         if reply.status == 404:
             return [], []
-        text = " ".join(listing_lines(reply))
+        text = " ".join(listing_lines(reply, lambda line: line.endswith('GMT"')))
         links = [link for link in parse_links(text) if "rel" in link[1]]
         if text.strip() and not links:
             raise not_a_listing(reply)

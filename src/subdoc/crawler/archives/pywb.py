@@ -10,6 +10,7 @@ from subdoc.crawler.archives.dialect import (
     ROWS_A_REPLY,
     Archive,
     Ask,
+    Listed,
     Query,
     Reply,
     Rows,
@@ -18,7 +19,7 @@ from subdoc.crawler.archives.dialect import (
     not_a_listing,
 )
 from subdoc.times import parse_timestamp, timestamp
-from subdoc.warc.captures import Arrival, clean_url
+from subdoc.warc.captures import clean_url
 
 Row = dict[str, str]
 _NO_LIMIT = 10**9
@@ -45,7 +46,7 @@ def index_query(query: Query) -> str:
 
 
 def read_rows(reply: Reply) -> list[Row]:
-    lines = listing_lines(reply)
+    lines = listing_lines(reply, lambda line: line.endswith("}"))
     rows: list[Row] = []
     for line in lines:
         with suppress(ValueError, AttributeError):
@@ -57,12 +58,12 @@ def read_rows(reply: Reply) -> list[Row]:
     return rows
 
 
-def to_captures(rows: list[Row], link_to: Callable[[Row], str]) -> list[Arrival]:
+def to_captures(rows: list[Row], link_to: Callable[[Row], str]) -> list[Listed]:
     captures = []
     for row in rows:
         if not row["is_fuzzy"]:  # For a URL that it lacks, pywb offers one with another query.
             with suppress(ValueError, OverflowError):
-                described = (row[name] for name in ("mime", "status", "digest", "length"))
+                described = (row[name] for name in ("mime", "status", "digest", "length", "urlkey"))
                 at = parse_timestamp(row["timestamp"])
                 captures.append(listed(row["url"], at, link_to(row), *described))
     return captures

@@ -48,6 +48,7 @@ class Wanted(NamedTuple):
     rivals: Set[str]  # The digests of other captures listed in the same second.
     listed_times: Set[datetime]
     failing_since: datetime | None
+    control: str | None = None  # The link of a capture that this archive has sent whole.
 
     def unplayable(self, reason: str, outcome: Outcome = Outcome.UNPLAYABLE) -> Arrival:
         return Arrival(self.url, self.listed_at, self.digest, self.link, outcome, reason=reason)
@@ -65,7 +66,7 @@ async def play(archive: Archive, ask: Ask, wanted: Wanted) -> Played:
             return Played(wanted.unplayable("its record is missing or damaged"))
         return Played(replace(record, digest=wanted.digest))
 
-    link = with_modifier(wanted.link, "id_").replace("#", "%23")
+    link = raw_link(wanted.link)
     for _ in range(_MAX_HOPS):
         reply = await ask(link, _unless_trouble)
         if reply.is_capture:
@@ -77,6 +78,10 @@ async def play(archive: Archive, ask: Ask, wanted: Wanted) -> Played:
             return Played(wanted.unplayable(f"it replays as the capture of {iso(at)}"))
     reason = f"the archive will not play it (HTTP {reply.status})"
     return Played(wanted.unplayable(WITHHELD if reply.is_exclusion else reason))
+
+
+def raw_link(link: str) -> str:
+    return with_modifier(link, "id_").replace("#", "%23")
 
 
 def _unless_trouble(reply: Reply) -> Reply:

@@ -1,0 +1,42 @@
+"""Archives that have never answered. A mistyped one must not hold pages back in every later run."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection, delete, exists, select
+
+from subdoc.db.bulk import chunks
+from subdoc.db.models import Capture, Document, Listing, Page, Prefix
+from subdoc.db.runs import live_runs
+
+
+def has_answered(connection: Connection, archive: str) -> bool:
+    answered = exists().where(Listing.archive == archive, Listing.checked_at.is_not(None))
+    return bool(connection.scalar(select(answered)))
+
+
+def dismiss(connection: Connection, archive: str) -> None:
+    """Take back all that an archive was to be asked, and the pages that have nothing else."""
+    asked = connection.scalars(select(Listing.page_id).filter_by(archive=archive)).all()
+    for model in (Listing, Prefix):
+        connection.execute(delete(model).filter_by(archive=archive))
+    for chunk in chunks(asked):
+        bare = (~exists().where(model.page_id == Page.id) for model in (Listing, Capture))
+        page_ids = connection.scalars(select(Page.id).where(Page.id.in_(chunk), *bare)).all()
+        connection.execute(delete(Document).where(Document.page_id.in_(page_ids)))
+        connection.execute(delete(Page).where(Page.id.in_(page_ids)))
+
+
+def stop_waiting(
+    connection: Connection, page_ids: Collection[int], *, but: Collection[str]
+) -> None:
+    """Pages that are seeded anew wait no longer for a stranger that an earlier run named."""
+    for chunk in chunks(page_ids):
+        unanswered = (
+            Listing.page_id.in_(chunk),
+            Listing.checked_at.is_(None),
+            Listing.round.not_in(live_runs(connection)),
+        )
+        others = select(Listing.archive).where(*unanswered, Listing.archive.not_in(but)).distinct()
+        for archive in connection.scalars(others).all():
+            if not has_answered(connection, archive):
+                connection.execute(delete(Listing).filter_by(archive=archive).where(*unanswered))
