@@ -9,15 +9,17 @@ from subdoc.prediction.labels import CLASSES, Boundaries, Floats, Integers, clas
 
 COVERAGE = 0.8
 STEPS = 8  # Equally likely spans within each class.
+_SLACK_DAYS = 0.5  # A stated day may be in any time zone.
+_SHARE_ADDED_LATER = 0.2
 
 
 class Statements(NamedTuple):
     """What each paragraph's page says of its age, in days. NaN where it says nothing."""
 
-    published: Floats
-    modified: Floats
-    last_modified: Floats
-    entry: Floats
+    age: Floats
+    width: Floats  # Of the day or month that is stated.
+    trust: Floats
+    least_age: Floats  # Since the page last changed.
 
 
 class Guesses(NamedTuple):
@@ -79,8 +81,13 @@ class Distribution:
 
 
 def believe(learned: Distribution, said: Statements) -> Distribution:
-    ages = learned.mixed(said.published - 0.5, said.published + 0.5, 0.7)
-    return ages.at_least(said.last_modified)
+    """Mix in a stated date. Some of the text may have come later, up to the page's last change."""
+    margin = said.width / 2 + _SLACK_DAYS
+    youngest, oldest = np.maximum(said.age - margin, 0), said.age + margin
+    first_draft = said.trust * np.where(said.least_age < youngest, 1 - _SHARE_ADDED_LATER, 1)
+    later = (said.trust - first_draft) / (1 - first_draft)
+    ages = learned.mixed(said.least_age, oldest, later).mixed(youngest, oldest, first_draft)
+    return ages.at_least(said.least_age)
 
 
 def class_spans(ages: Floats, boundaries: Boundaries) -> Floats:

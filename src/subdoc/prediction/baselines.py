@@ -3,9 +3,11 @@
 import numpy as np
 
 from subdoc.prediction.examples import Examples
+from subdoc.prediction.features import Matrix
 from subdoc.prediction.features.paper import THE_21
 from subdoc.prediction.labels import Boundaries, Integers, class_of
 
+TREES = 100
 _NO_DATE = -1e6  # Days before any date that a page mentions.
 
 
@@ -24,11 +26,13 @@ def expression_only(taught: Examples, tested: Examples, boundaries: Boundaries) 
 def random_forest(
     taught: Examples, tested: Examples, boundaries: Boundaries, seed: int
 ) -> Integers:
-    """100 trees on the paper's 21 features, labelled as the paper labels."""
+    """On the paper's 21 features, labelled as the paper labels."""
     from sklearn.ensemble import RandomForestClassifier
 
-    known, unknown = (
-        np.nan_to_num(r.columns(list(THE_21)), nan=_NO_DATE) for r in (taught, tested)
-    )
-    forest = RandomForestClassifier(100, random_state=seed)
-    return np.asarray(forest.fit(known, class_of(taught.age_min, boundaries)).predict(unknown))
+    forest = RandomForestClassifier(TREES, random_state=seed)
+    forest.fit(paper_columns(taught), class_of(taught.age_min, boundaries))
+    return np.asarray(forest.predict(paper_columns(tested)))
+
+
+def paper_columns(rows: Examples) -> Matrix:
+    return np.nan_to_num(rows.columns(list(THE_21)), nan=_NO_DATE)

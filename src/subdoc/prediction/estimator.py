@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subdoc.prediction.ages import Distribution, Guesses, Statements, believe
+from subdoc.prediction.days import YEAR
 from subdoc.prediction.features import INPUT_GROUPS, Matrix, names_in
 from subdoc.prediction.labels import Boundaries, Floats, Integers
 from subdoc.prediction.sequence import Chain, softmax
@@ -13,9 +15,10 @@ from subdoc.prediction.sequence import Chain, softmax
 if TYPE_CHECKING:
     from lightgbm import Booster
 
+_SITE_AGE = names_in(INPUT_GROUPS).index("site_age")
 _STATED = [
     names_in(INPUT_GROUPS).index(name)
-    for name in ("published_age", "modified_age", "last_modified_age", "entry_age")
+    for name in ("stated_age", "stated_width", "stated_trust", "least_age")
 ]
 
 
@@ -57,6 +60,14 @@ class Estimator:
     def guess(self, features: Matrix, starts: Integers) -> Guesses:
         """`starts` gives the first row of each page."""
         return self.finish.guess(classify(self.trees, features), features, starts)
+
+
+def knows_site(features: Matrix) -> NDArray[np.bool_]:
+    """Whether the site's other pages reach back far enough to say anything of each row.
+
+    In a single crawl every page looks new, however old it is.
+    """
+    return features[:, _SITE_AGE] >= YEAR
 
 
 def classify(trees: "Booster", features: Matrix) -> Floats:

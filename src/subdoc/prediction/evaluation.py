@@ -49,27 +49,27 @@ class Evaluation:
         sets = self.results[self.split][MAJORITY]
         parts = [
             f"Model {self.model_id}: {self.rows:,} rows at {self.references:,} references,"
-            f" from {self.pages:,} pages on {self.sites:,} {'site' if self.sites == 1 else 'sites'}\n"
+            f" from {self.pages:,} pages on {self.sites:,} site{'s' * (self.sites > 1)}\n"
             f"Classes A to D end at {limits} days\n"
             f"Saved: {'; '.join(self.chosen)}",
             f"Scores are over {FOLDS} folds, on the {sets.bounded.rows:,} rows that have both"
-            " bounds. The last two columns\n"
-            f"give accuracy on the {sets.certain.rows:,} rows whose window lies in one class, and"
-            f" on all {sets.everything.rows:,}.\n"
+            " bounds. The error is the median.\n"
+            f"The last two columns give accuracy on the {sets.certain.rows:,} rows whose window"
+            f" lies in one class, and on all {sets.everything.rows:,}.\n"
             f"The windows' widths allow an accuracy of {_percent(self.ceiling)}, if a true age is"
             " anywhere in its window.",
             *(_scores_table(_TITLES[split], methods) for split, methods in self.results.items()),
             *(self._confusion(method) for method in self.chosen),
-            _table(
-                (f"Ablation, by {self.split}", "accuracy", "balanced", "all rows"),
-                (
-                    (name, *map(_percent, (r.bounded.accuracy, r.bounded.balanced_accuracy)))
-                    + (_percent(r.everything.accuracy),)
-                    for name, r in self.ablation.items()
-                ),
-            ),
+            self._ablation(),
         ]
         return "\n\n".join(parts)
+
+    def _ablation(self) -> str:
+        rows = (
+            (name, *map(_percent, (bounded.accuracy, bounded.balanced_accuracy, all_.accuracy)))
+            for name, (bounded, _, all_) in self.ablation.items()
+        )
+        return _table((f"Ablation, by {self.split}", "accuracy", "balanced", "all"), rows)
 
     def _confusion(self, method: str) -> str:
         scores = self.results[self.split][method].bounded

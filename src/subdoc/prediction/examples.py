@@ -18,9 +18,10 @@ from subdoc.db.store import Store
 from subdoc.errors import SubdocError, WorkerDied
 from subdoc.jobs.documents import date_document
 from subdoc.jobs.reporting import Progress
+from subdoc.prediction.caching import remembered
 from subdoc.prediction.days import day_of
 from subdoc.prediction.features import GROUPS, Matrix, compute, names_in
-from subdoc.prediction.page import read_page
+from subdoc.prediction.page import Page, read_page
 from subdoc.prediction.sites import Site
 from subdoc.prediction.stored import (
     Referenced,
@@ -29,7 +30,8 @@ from subdoc.prediction.stored import (
     snapshot_of,
     with_pages,
 )
-from subdoc.timestamping.dating import Dating, date_page
+from subdoc.timestamping.dating import Dating
+from subdoc.timestamping.wording import wording_key
 from subdoc.urls import page_key
 from subdoc.workers import parallel_map
 
@@ -40,6 +42,7 @@ NO_HISTORY = (
     "too little training data: no page has two good captures; `crawl` and `ingest` add histories"
 )
 _DOCUMENTS_AT_ONCE = 100
+_wording = remembered(wording_key)
 
 
 @dataclass
@@ -135,38 +138,47 @@ def _at_references(
     connection: Connection, task: _Task, site: Site, page: StoredPage, document_id: int
 ) -> Iterator[Examples]:
     document = next((d for d in page.documents if d.id == document_id), None)
-    if not document or len((whole := date_document(page, document)).windows) < 2:
+    if not document or len((dating := date_document(page, document)).windows) < 2:
         return  # One capture is no history.
     min_chars = runs.min_chars(connection)
     key = page_key(page.url)
     chance = random.Random(f"{task.seed} {key} {document.anchor}")
-    for version, moments in _references(whole, chance).items():
-        capture = whole.windows[version].capture
-        is_stored = capture.id == document.reference_id
-        dating = whole if capture is whole.reference else date_page(page.history, reference=capture)
-        windows = [
-            dating.windows[b.lineage.born] for b in dating.blocks if len(b.text) >= min_chars
-        ]
-        if not (count := len(windows)):
-            continue
-        first_seen = np.array([day_of(window.capture.at) for window in windows])
-        absent_at = np.array([day_of(w.absent_at) if w.absent_at else -inf for w in windows])
-        ids = _paragraph_ids(connection, document_id) if is_stored else []
+    for version, moments in _references(dating, chance).items():
+        capture = dating.windows[version].capture
         snapshot = snapshot_of(connection, page, capture, site)
         for moment in moments:
-            day = day_of(moment)
+            read = read_page(replace(snapshot, at=moment), min_chars)
+            if not (count := len(read.paragraphs)):
+                continue
+            windows = [dating.windows[born] for born in _births(dating, version, read)]
+            is_stored = capture.id == document.reference_id and moment == capture.at
+            ids = _paragraph_ids(connection, document_id) if is_stored else []
             yield Examples(
-                compute(read_page(replace(snapshot, at=moment), min_chars), GROUPS),
+                compute(read, GROUPS),
                 np.full(count, task.host, object),
                 np.full(count, key, object),
                 np.full(count, capture.url, object),
                 np.full(count, document_id),
-                np.array(ids if len(ids) == count and moment == capture.at else [0] * count),
+                np.array(ids if len(ids) == count else [0] * count),
                 np.arange(count),
-                np.full(count, day),
-                day - first_seen,
-                day - absent_at,
+                np.full(count, read.day),
+                read.day - np.array([day_of(window.capture.at) for window in windows]),
+                read.day
+                - np.array([day_of(w.absent_at) if w.absent_at else -inf for w in windows]),
             )
+
+
+def _births(dating: Dating, version: int, page: Page) -> list[int]:
+    """The version in which each paragraph of `page` first appeared."""
+    if version == len(dating.windows) - 1:
+        return [dating.blocks[i].lineage.born for i in page.paragraphs]
+    born = {
+        _wording(stay.text): lineage.born
+        for lineage in reversed(dating.lineages)
+        for stay in lineage.stays
+        if stay.first <= version and (stay.ended is None or version < stay.ended)
+    }
+    return [born[_wording(text)] for text in page.texts]
 
 
 def _references(dating: Dating, chance: random.Random) -> dict[int, list[datetime]]:

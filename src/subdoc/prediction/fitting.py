@@ -15,11 +15,14 @@ from subdoc.prediction.sequence import Chain, softmax
 if TYPE_CHECKING:
     from lightgbm import Booster
 
-ROUNDS = 80
+_ROUNDS = 80
+_BOUNDED_WEIGHT = 3  # A first version is often older text, so its labels are the less sure.
+_DAMPING = len(CLASSES) / (len(CLASSES) - 1)  # As in LightGBM's own softmax objective.
+_NEWTON_STEPS = 7
 _CHAIN_ROWS = 12_000
 _TREES = {
     "learning_rate": 0.1,
-    "num_leaves": 16,
+    "num_leaves": 10,
     "feature_fraction": 0.25,
     "max_bin": 63,
     "lambda_l2": 10,
@@ -31,33 +34,35 @@ _TREES = {
 }
 
 
-def balancing_weights(classes: Integers) -> Floats:
-    """Weights, averaging 1, under which the classes are equally common."""
-    weights = 1 / np.bincount(classes)[classes]
-    return weights / float(weights.mean())
+def balanced(weights: Floats, classes: Integers) -> Floats:
+    """Scale weights so that they average 1, and the classes weigh the same."""
+    scaled: Floats = weights / np.bincount(classes, weights)[classes]
+    return scaled / float(scaled.mean())
 
 
 def fit_trees(
-    rows: Examples, groups: tuple[str, ...], boundaries: Boundaries, seed: int, rounds: int = ROUNDS
+    rows: Examples, groups: tuple[str, ...], boundaries: Boundaries, seed: int
 ) -> "Booster":
     import lightgbm
 
     labels = soft_labels(rows.age_min, rows.age_max, boundaries)
-    weights = balancing_weights(class_of(rows.age_min, boundaries))[:, None]
+    _, sites, sizes = np.unique(rows.site, return_inverse=True, return_counts=True)
+    worth = np.where(np.isfinite(rows.age_max), _BOUNDED_WEIGHT, 1) / np.sqrt(sizes[sites])
+    weights = balanced(worth, class_of(rows.age_min, boundaries))[:, None]
 
     def cross_entropy(scores: Floats, _: Any) -> tuple[Floats, Floats]:
         chances = softmax(scores)
-        return weights * (chances - labels), weights * chances * (1 - chances) * 1.25
+        return weights * (chances - labels), weights * chances * (1 - chances) * _DAMPING
 
     settings = {**_TREES, "seed": seed, "min_data_in_leaf": max(len(rows) // 300, 3)}
     names = names_in(groups)
     data = lightgbm.Dataset(rows.columns(names), np.zeros(len(rows)), feature_name=names)
-    return lightgbm.train({**settings, "objective": cross_entropy}, data, rounds)
+    return lightgbm.train({**settings, "objective": cross_entropy}, data, _ROUNDS)
 
 
 def fit_finish(rows: Examples, raw: Floats, boundaries: Boundaries, *, with_chain: bool) -> Finish:
     classes, starts = class_of(rows.age_min, boundaries), rows.starts()
-    weights = balancing_weights(classes)
+    weights = balanced(np.ones(len(rows)), classes)
     chain = None
     if with_chain:
         few = rows.thinned(_CHAIN_ROWS / len(rows), np.random.default_rng(0))
@@ -73,18 +78,23 @@ def fit_finish(rows: Examples, raw: Floats, boundaries: Boundaries, *, with_chai
 
 def _calibrate(probabilities: Floats, classes: Integers, weights: Floats) -> Calibration:
     """Temperature scaling with a bias for each class."""
-    from scipy.optimize import minimize
+    count = len(CLASSES)
+    truth, neutral = np.eye(count)[classes], np.r_[1.0, np.zeros(count)]
+    logs = np.log(probabilities + 1e-6)
+    inputs = np.dstack([logs, np.broadcast_to(np.eye(count), (len(logs), count, count))])
 
-    logs, truth = np.log(probabilities + 1e-6), np.eye(len(CLASSES))[classes]
-    neutral = np.r_[1.0, np.zeros(len(CLASSES))]
+    def loss(values: Floats) -> float:
+        surprise = -np.log((softmax(inputs @ values) * truth).sum(axis=1) + 1e-300)
+        return float(weights @ surprise + (values - neutral) @ (values - neutral) / 2)
 
-    def loss(values: Floats) -> tuple[float, Floats]:
-        chances, drift = softmax(values[0] * logs + values[1:]), values - neutral
-        errors = weights[:, None] * (chances - truth)
-        surprise = -weights @ np.log((chances * truth).sum(axis=1) + 1e-12)
-        slopes = np.r_[(errors * logs).sum(), errors.sum(axis=0)]
-        return (surprise + drift @ drift) / len(logs), (slopes + 2 * drift) / len(logs)
-
-    bounds = [(0.1, 5), *[(None, None)] * len(CLASSES)]
-    best = minimize(loss, neutral, jac=True, bounds=bounds).x.round(4)
-    return Calibration(float(best[0]), best[1:])
+    values = np.zeros(count + 1)
+    for _ in range(_NEWTON_STEPS):  # The pull to neutral keeps a separable sample finite.
+        chances = softmax(inputs @ values)
+        centred = (inputs - np.einsum("nc,ncv->nv", chances, inputs)[:, None]).reshape(
+            -1, count + 1
+        )
+        slope = values - neutral - (weights[:, None] * truth).ravel() @ centred
+        curve = centred.T * (weights[:, None] * chances).ravel() @ centred + np.eye(count + 1)
+        step = np.linalg.solve(curve, slope)
+        values = min((values - size * step for size in (1, 0.25)), key=loss)
+    return Calibration(round(float(values[0]), 4), values[1:].round(4))

@@ -42,7 +42,7 @@ def balanced_boundaries(ages: Floats) -> Boundaries:
     distinct = np.unique(rest)
     if len(distinct) < len(CLASSES):
         raise InputError(
-            f"too little training data: five classes need paragraphs of five ages, not {len(distinct)}"
+            f"too little training data: the classes need five distinct ages, not {len(distinct)}"
         )
     for classes_left in range(len(CLASSES), 1, -1):
         days.append(float(min(rest[(len(rest) - 1) // classes_left], distinct[-classes_left])))
@@ -62,14 +62,16 @@ def window_shares(age_min: Floats, age_max: Floats, boundaries: Boundaries) -> F
     low, high, limits = age_min[:, None], age_max[:, None], np.array(boundaries)
     bounded = np.clip((limits - low) / np.maximum(high - low, 1e-9), 0, 1)
     unbounded = np.clip(1 - (low + 30) / (limits + 30), 0, 1)
-    return np.diff(np.where(np.isfinite(high), bounded, unbounded), prepend=0, append=1)
+    shares: Floats = np.diff(np.where(np.isfinite(high), bounded, unbounded), prepend=0, append=1)
+    return shares
 
 
 def soft_labels(age_min: Floats, age_max: Floats, boundaries: Boundaries) -> Floats:
     """The class in which a paragraph was first seen, and the others that its window allows."""
     seen = np.eye(len(CLASSES))[class_of(age_min, boundaries)]
     allowed = window_shares(age_min, age_max, boundaries)
-    return _SHARE_AT_FIRST_SIGHT * seen + (1 - _SHARE_AT_FIRST_SIGHT) * allowed
+    labels: Floats = _SHARE_AT_FIRST_SIGHT * seen + (1 - _SHARE_AT_FIRST_SIGHT) * allowed
+    return labels
 
 
 def deal_folds(sizes: dict[str, int], seed: int = 0) -> dict[str, int]:

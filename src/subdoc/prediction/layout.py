@@ -11,10 +11,12 @@ ELEMENTS = ("", "p", "li", "dt", "dd", "td", "pre", "blockquote", "heading")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = ("ul", "ol", "dl")
 _HOLDERS = frozenset((*_LISTS, "div", "section", "table", "blockquote", "article", "main"))
+_ELEMENT_OF = {name: name for name in ELEMENTS} | dict.fromkeys(_HEADINGS, "heading")
+# The end of a paragraph, an item or a cell tells nothing that the next tag does not.
 _TAG = re.compile(
-    r"(<(/?+)(a|p|li|div|td|h[1-6]|d[tdl]|[uo]l|pre|table|blockquote|section|article|main|time)"
-    r"(?=[\s>])([^<>]{0,2000}+)>)",
-    re.I,
+    r"<(p|li|td|d[td]|time|/?+(?:a|div|h[1-6]|[uod]l|pre|table|blockquote|section|article|main))"
+    r"""(\s(?:[^<>=]++|="[^"<]*+"|='[^'<]*+'|=(?!["']))*+|)(?=>)""",
+    re.I | re.A,
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
 _MARK = "\ue0f7"  # For private use, so the parser takes it for text.
@@ -30,9 +32,6 @@ class Place:
     depth: int = 0
     list_depth: int = 0
     holder: int = 0  # Numbers the list, table or division that holds it.
-    article: int = 0  # Numbers the outermost <article>; 0 outside any.
-    in_main: bool = False
-    attributes: str = ""  # Of its element.
     linked_letters: int = 0
     links: list[str] = field(default_factory=list)  # The attributes of each <a>.
     times: list[str] = field(default_factory=list)  # And of each <time>.
@@ -43,97 +42,87 @@ def attributes_of(tag: str) -> dict[str, str]:
 
 
 def find_places(html: str, blocks: list[str]) -> list[Place]:
-    """A place for each of `blocks`, which were split from `html`."""
+    """A place for each of `blocks`, which were split from `html`.
+
+    Elements are open as far as their tags alone tell: old pages close few of them.
+    """
     places: list[Place] = []
-    nesting = _Nesting()
-    ends = iter(map(_letters, blocks))
+    sizes = (len(block) - block.count(" ") for block in blocks)
     room = 0  # The letters of the last block placed that are still to come.
-    for closes, name, attributes, letters in _tags_and_text(html):
-        nesting.take(closes, name, attributes)
+    nesting, element, in_link = _Nesting(), "", False
+    links: list[str] = []
+    times: list[str] = []
+    for tag, attributes, letters in _tags_and_text(html):
+        if tag == "a":
+            if in_link := "href" in attributes or "HREF" in attributes:
+                links.append(attributes)
+        elif tag == "/a":
+            in_link = False
+        elif tag == "time":
+            times.append(attributes)
+        else:
+            element, in_link, links = tag, False, []
+            if tag not in _ELEMENT_OF or tag == "blockquote":
+                nesting.take(tag)
         while letters:
             if not room:
-                if not (room := next(ends, 0)):
+                if not (room := next(sizes, 0)):
                     return places
-                places.append(nesting.place())
-            taken = min(room, letters)
-            nesting.fill(places[-1], taken)
+                places.append(place := nesting.place(element))
+            taken = room if room < letters else letters
             room, letters = room - taken, letters - taken
-    return places + [Place() for _ in ends]
+            place.linked_letters += in_link and taken
+            if links or times:
+                place.links += links
+                place.times += times
+                links, times = [], []
+    return places + [Place() for _ in sizes]
 
 
-def _tags_and_text(html: str) -> Iterator[tuple[bool, str, str, int]]:
-    """Each visible tag, and the letters up to the next.
+def _tags_and_text(html: str) -> Iterator[tuple[str, str, int]]:
+    """Each visible tag with its attributes, and the number of letters up to the next.
 
     Tags are numbered in the text and sent through the splitter, so both see the same letters.
     """
     parts = _TAG.split(html.replace(_MARK, "?"))
-    marked = zip(parts[1::5], parts[5::5], strict=True)
-    page = parts[0] + "".join([f"{_MARK}{n};{tag}{text}" for n, (tag, text) in enumerate(marked)])
-    lead, *pieces = _MARKED.split("".join(split(page)).replace(" ", ""))
-    yield False, "", "", len(lead)
-    for number, text in zip(map(int, pieces[::2]), pieces[1::2], strict=True):
-        closes, name, attributes = parts[5 * number + 2 : 5 * number + 5] or ("", "", "")
-        yield bool(closes), name.lower(), attributes, len(text)
-
-
-def _letters(block: str) -> int:
-    return len(block) - block.count(" ")
+    tags, attributes = ["", *map(str.lower, parts[1::3])], ["", *parts[2::3]]
+    rests = enumerate(parts[3::3], 1)
+    numbered = [f"{_MARK}{n};<{tags[n]}{rest}" for n, rest in rests]
+    text = "".join(split("".join([f"{_MARK}0;", parts[0], *numbered]))).replace(" ", "")
+    pieces = _MARKED.split(text)
+    numbers = [number % len(tags) for number in map(int, pieces[1::2])]
+    return zip(
+        map(tags.__getitem__, numbers),
+        map(attributes.__getitem__, numbers),
+        map(len, pieces[2::2]),
+        strict=True,
+    )
 
 
 class _Nesting:
-    """The open elements, as far as tags alone tell: old pages close few of them."""
+    """The open lists, tables and divisions."""
 
     def __init__(self) -> None:
-        self._holders: list[int] = []
+        self._holders = [0]
         self._open = dict.fromkeys(_HOLDERS, 0)
-        self._opened = self._articles = 0
-        self._element = self._attributes = ""
-        self._in_link = False
-        self._links: list[str] = []
-        self._times: list[str] = []
+        self._opened = self._list_depth = 0
 
-    def take(self, closes: bool, name: str, attributes: str) -> None:
-        if name == "a":
-            self._in_link = not closes and "href" in attributes.lower()
-            if self._in_link:
-                self._links.append(attributes)
-        elif name == "time":
-            if not closes:
-                self._times.append(attributes)
-        else:
-            self._in_link, self._links = False, []
-            self._element, self._attributes = ("", "") if closes else (name, attributes)
-            if name in _HOLDERS:
-                self._nest(closes, name)
-
-    def _nest(self, closes: bool, name: str) -> None:
-        if not closes:
-            self._articles += name == "article" and not self._open[name]
-            self._open[name] += 1
+    def take(self, tag: str) -> None:
+        if tag in self._open:
+            self._open[tag] += 1
             self._opened += 1
+            self._list_depth += tag in _LISTS
             self._holders.append(self._opened)
-        elif self._open[name]:
+        elif self._open.get(name := tag[1:]):
             self._open[name] -= 1
+            self._list_depth -= name in _LISTS
             self._holders.pop()
 
-    def place(self) -> Place:
-        level, open_ = _HEADINGS.get(self._element, 0), self._open
+    def place(self, element: str) -> Place:
         return Place(
-            "heading" if level else self._element if self._element in ELEMENTS else "",
-            level,
+            _ELEMENT_OF.get(element, ""),
+            _HEADINGS.get(element, 0),
             len(self._holders),
-            open_["ul"] + open_["ol"] + open_["dl"],
-            self._holders[-1] if self._holders else 0,
-            self._articles if open_["article"] else 0,
-            bool(open_["main"] or open_["article"]),
-            self._attributes,
+            self._list_depth,
+            self._holders[-1],
         )
-
-    def fill(self, place: Place, letters: int) -> None:
-        """Give a block the next few letters, and the links and times that began with them."""
-        if self._in_link:
-            place.linked_letters += letters
-        if self._links or self._times:
-            place.links += self._links
-            place.times += self._times
-            self._links, self._times = [], []

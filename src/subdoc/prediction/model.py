@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from subdoc.prediction.days import WEB_BEGAN
-from subdoc.prediction.estimator import Estimator
-from subdoc.prediction.features import INPUT_GROUPS, PAGE_GROUPS, Matrix, compute
+from subdoc.prediction.estimator import Estimator, knows_site
+from subdoc.prediction.features import INPUT_GROUPS, PAGE_GROUPS, Matrix, compute, names_in
 from subdoc.prediction.labels import CLASSES, Boundaries
 from subdoc.prediction.modelfile import read_model
 from subdoc.prediction.page import read_page
@@ -51,7 +51,7 @@ class _Reading(NamedTuple):
 class AgeModel:
     id: str
     alone: Estimator
-    in_site: Estimator  # For a stored page whose site has others.
+    in_site: Estimator  # For a stored page whose site has a history.
 
     @property
     def boundaries(self) -> Boundaries:
@@ -66,8 +66,9 @@ class AgeModel:
         for number, snapshot in enumerate(snapshots):
             page = read_page(snapshot, min_chars)
             if page.paragraphs:
-                has_site = snapshot.surroundings and snapshot.surroundings.standings(page.day)
-                features = compute(page, INPUT_GROUPS if has_site else PAGE_GROUPS)
+                features = compute(page, INPUT_GROUPS if snapshot.surroundings else PAGE_GROUPS)
+                if not (has_site := snapshot.surroundings and knows_site(features)[0]):
+                    features = features[:, : len(names_in(PAGE_GROUPS))]
                 flags = [page.boilerplate[i] for i in page.paragraphs]
                 max_age = max(page.day - WEB_BEGAN, 0)
                 reading = _Reading(

@@ -6,9 +6,8 @@ from functools import cached_property, lru_cache
 
 from subdoc.prediction.days import day_of
 from subdoc.prediction.layout import Place, attributes_of, find_places
-from subdoc.prediction.mentions import Mention, expressions_in, mentions_in
+from subdoc.prediction.mentions import Mention, expressions_in, mentions_in, writes_day_first
 from subdoc.prediction.snapshots import Snapshot
-from subdoc.prediction.stated import Stated, find_stated
 from subdoc.prediction.timestamps import read_timestamp
 from subdoc.timestamping.blocks import Splitter, decode
 from subdoc.timestamping.boilerplate import find_boilerplate
@@ -17,7 +16,7 @@ from subdoc.timex.expressions import Timex
 
 _MAY_HOLD_DATE = re.compile(r"\d\d|\d[./-]\d")
 _MAX_DATELINE_CHARS = 140
-_MAX_CHARS_BEFORE_DATE = 25
+_MAX_CHARS_BEFORE_DATE = 40
 _MONTH = 31
 
 
@@ -33,16 +32,12 @@ class Page:
     places: list[Place]
     expressions: list[list[Timex]]
     mentions: list[list[Mention]]
-    datelines: list[Mention | None]  # The date that a block puts on itself, or on what follows.
+    datelines: dict[int, Mention]  # The date that a block puts on itself, or on what follows.
     paragraphs: list[int]  # The blocks that are long enough.
 
     @cached_property
     def texts(self) -> list[str]:
         return [self.blocks[i] for i in self.paragraphs]
-
-    @cached_property
-    def stated(self) -> Stated:
-        return find_stated(self)
 
 
 def read_page(snapshot: Snapshot, min_chars: int) -> Page:
@@ -57,8 +52,18 @@ def read_page(snapshot: Snapshot, min_chars: int) -> Page:
         else []
         for block in blocks
     ]
-    mentions = [mentions_in(b, found, day) for b, found in zip(blocks, expressions, strict=True)]
-    datelines = [_dateline(*block, day) for block in zip(blocks, places, mentions, strict=True)]
+    day_first = writes_day_first(html, blocks, snapshot.url)
+    mentions = [
+        mentions_in(block, found, day, day_first=day_first)
+        if found or _MAY_HOLD_DATE.search(block, 0, 200)
+        else []
+        for block, found in zip(blocks, expressions, strict=True)
+    ]
+    datelines = {
+        i: line
+        for i, place in enumerate(places)
+        if (mentions[i] or place.times) and (line := _dateline(blocks[i], place, mentions[i], day))
+    }
     paragraphs = [i for i, block in enumerate(blocks) if len(block) >= min_chars]
     return Page(
         snapshot, day, html, blocks, boilerplate, places, expressions, mentions, datelines,
@@ -77,7 +82,7 @@ def _dateline(text: str, place: Place, mentions: list[Mention], day: float) -> M
     for time in place.times if is_line else ():
         stamp = read_timestamp(attributes_of(time).get("datetime", ""), day)
         if stamp and stamp.is_past:
-            return stamp
+            return stamp._replace(start=mentions[0].start if mentions else len(text))
     for mention in mentions:
         stands_out = is_line or mention.start <= _MAX_CHARS_BEFORE_DATE
         if stands_out and mention.is_past and mention.width <= _MONTH:

@@ -12,6 +12,7 @@ from html import unescape
 from typing import NamedTuple, TypeVar
 from urllib.parse import urljoin
 
+from subdoc.prediction.caching import remembered
 from subdoc.prediction.days import day_of
 from subdoc.timestamping.captures import History
 from subdoc.timestamping.limits import MIN_CHARS
@@ -75,7 +76,7 @@ class Site:
             for text in (fresh := _unseen(set(births), texts)):
                 self.wordings[wording_key(text)].append(Sighting(day, page, births[text]))
             sighting = Sighting(day, page, day)
-            for term in _unseen(terms_of(" ".join(fresh)), terms):
+            for term in _unseen(set().union(*map(terms_of, fresh)), terms):
                 self.terms[term].append(sighting)
             for href in _unseen(set(_HREF.findall(history.bodies[capture.body or b""])), hrefs):
                 if target := link_target(capture.url, href.decode(errors="replace")):
@@ -116,8 +117,9 @@ class Surroundings(NamedTuple):
                 yield sighting
 
 
-def terms_of(text: str) -> set[str]:
-    return set(_TERM.findall(text.lower()))
+@remembered
+def terms_of(text: str) -> frozenset[str]:
+    return frozenset(_TERM.findall(text.lower()))
 
 
 @lru_cache(maxsize=16384)

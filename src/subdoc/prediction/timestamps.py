@@ -16,7 +16,7 @@ _YEAR = r"((?:199|20\d)\d)"
 _IN_URL = [
     re.compile(rf"(?<![a-z\d]){_YEAR}[/_.-](\d\d?|{'|'.join(_MONTHS)})[/_.-](\d\d?)(?![a-z\d])"),
     re.compile(rf"(?<![a-z\d]){_YEAR}/?(\d\d)(\d\d)(?![a-z\d])"),
-    re.compile(rf"/{_YEAR}[/-](\d\d?|{'|'.join(_MONTHS)})/()"),
+    re.compile(rf"/{_YEAR}[/-](\d\d|(?<=/)\d|{'|'.join(_MONTHS)})/()"),
 ]
 _MAX_STAMP_CHARS = 60
 

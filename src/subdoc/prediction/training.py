@@ -4,7 +4,6 @@ import gzip
 import os
 from collections.abc import Iterable
 from functools import partial
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from subdoc.errors import InputError
 from subdoc.jobs.reporting import Progress, no_progress
 from subdoc.prediction import baselines, evaluation
 from subdoc.prediction.ages import Guesses
-from subdoc.prediction.estimator import Estimator
+from subdoc.prediction.estimator import Estimator, knows_site
 from subdoc.prediction.evaluation import Evaluation, Result
 from subdoc.prediction.examples import NO_HISTORY, Examples, read_examples
 from subdoc.prediction.features import INPUT_GROUPS, PAGE_GROUPS, STORED_ONLY
@@ -69,14 +68,26 @@ def train(
     if not 0 <= seed < 2**31:
         raise InputError(f"the seed must be from 0 to {2**31 - 1}, not {seed}")
     with open_store(db) as store, replacing(output) as file, Pool(workers) as pool:
-        rows, ages = _sample(read_examples(store, seed, workers, progress), seed)
-        _check_amount(rows)
-        limits = limits or balanced_boundaries(ages)
-        _check_classes(rows, limits)
-        model, measured = _Training(rows, limits, seed, pool, progress).run()
+        examples = read_examples(store, seed, workers, progress)
+        model, measured = learn(examples, limits, seed, pool, progress)
         is_packed = os.fspath(output).lower().endswith(".gz")
         file.write(gzip.compress(model, mtime=0) if is_packed else model)
     return measured
+
+
+def learn(
+    examples: Iterable[Examples],
+    boundaries: Boundaries | None,
+    seed: int,
+    pool: Pool,
+    progress: Progress = no_progress,
+) -> tuple[bytes, Evaluation]:
+    """A model's JSON, and its scores."""
+    rows, ages = _sample(examples, seed)
+    _check_amount(rows)
+    boundaries = boundaries or balanced_boundaries(ages)
+    _check_classes(rows, boundaries)
+    return _Training(rows, boundaries, seed, pool, progress).run()
 
 
 def _sample(batches: Iterable[Examples], seed: int) -> tuple[Examples, Floats]:
@@ -127,8 +138,8 @@ class _Training:
         self.groupings = {"site": rows.site, "page": rows.page, "random": np.arange(len(rows))}
         if len(set(rows.site)) < FOLDS:
             del self.groupings["site"]
-        steps, total = count(1), len(self.groupings) * (3 + len(_ESTIMATORS)) + len(_ABLATIONS)
-        self.step = lambda: progress("training", next(steps), total)
+        self.progress, self.steps_done = progress, 0
+        self.steps = len(self.groupings) * (3 + len(_ESTIMATORS)) + len(_ABLATIONS)
 
     def run(self) -> tuple[bytes, Evaluation]:
         rows = self.rows
@@ -170,19 +181,27 @@ class _Training:
         }
         results = {name: self._result(self._predict(split, how)) for name, how in methods.items()}
         raw = {n: self._predict(split, self._trees(groups)) for n, groups in _ESTIMATORS.items()}
-        for name, chances in raw.items():
-            results[name] = self._result(split.finish(chances, limits, with_chain=False))
-            if keeps_pages_whole:
-                smoothed = split.finish(chances, limits, with_chain=True)
-                results[evaluation.WITH_CRF.format(name)] = self._result(smoothed)
+        for with_chain in (False, True) if keeps_pages_whole else (False,):
+            alone, in_site = (split.finish(r, limits, with_chain=with_chain) for r in raw.values())
+            for name, guesses in zip(raw, (alone, self._as_predicted(alone, in_site)), strict=True):
+                results[evaluation.WITH_CRF.format(name) if with_chain else name] = self._result(
+                    guesses
+                )
         return _Trial(results, raw)
+
+    def _as_predicted(self, alone: Guesses, in_site: Guesses) -> Guesses:
+        """`predict` uses a site only where it has a history."""
+        known = knows_site(self.rows.features)
+        pairs = zip(in_site, alone, strict=True)
+        return Guesses._make(np.where(known, first.T, second.T).T for first, second in pairs)
 
     def _trees(self, groups: tuple[str, ...]) -> Method:
         return partial(trees, groups=groups, boundaries=self.boundaries, seed=self.seed)
 
     def _predict(self, split: Split, method: Method, *limit: int) -> NDArray[Any]:
         predicted = split.predict(method, *limit)
-        self.step()
+        self.steps_done += 1
+        self.progress("training", self.steps_done, self.steps)
         return predicted
 
     def _result(self, guessed: Guesses | NDArray[Any]) -> Result:

@@ -5,10 +5,12 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from math import nan
 
+from subdoc.prediction.entries import entry_lines
 from subdoc.prediction.features.columns import Columns, columns_of, quantile
 from subdoc.prediction.page import Page
 
 _VERSION = re.compile(r"(?<![\d.])(\d{1,2})\.(\d{1,2})(?:\.(\d{1,3}))?(?![\d%]|\.\d)")
+_POINT = re.compile(r"\.[0-9]")  # Far quicker to look for.
 _NEAR = 3  # Dated blocks on each side.
 
 
@@ -46,31 +48,12 @@ def neighbours(page: Page) -> Columns:
         "page_median_age": quantile(everywhere, 0.5),
         "page_oldest_age": quantile(everywhere, 1),
         "page_newest_day_age": quantile(exact, 0),
-        "page_dated_share": len(dated) / (len(page.blocks) or 1),
     }
-
-
-def entry_lines(page: Page) -> list[int | None]:
-    """For each block, the dateline that it stands under.
-
-    A dated heading holds until the next heading of its rank, and any line until the next one.
-    """
-    lines: list[int | None] = []
-    line, rank, last_rank = None, 0, 0
-    for i, place in enumerate(page.places):
-        if level := place.heading_level:
-            last_rank = level
-            if line is not None and level <= rank and i > line + 1:
-                line = None
-        if page.datelines[i] and not page.boilerplate[i]:
-            line, rank = i, last_rank
-        lines.append(line)
-    return lines
 
 
 def headings(page: Page) -> Columns:
     """The dated entry that a paragraph belongs to, and the release that it speaks of."""
-    ages = {i: d.age for i, d in enumerate(page.datelines) if d and not page.boilerplate[i]}
+    ages = {i: d.age for i, d in page.datelines.items() if not page.boilerplate[i]}
     order, by_age, lines = list(ages), sorted(ages.values()), entry_lines(page)
     steps = [later > earlier for earlier, later in pairwise(ages.values()) if later != earlier]
 
@@ -98,7 +81,7 @@ def _releases(page: Page) -> Columns:
     """The highest version numbers on a page are its latest additions."""
     own = [
         max((int(a), int(b), int(c or 0)) for a, b, c in found)
-        if "." in block and (found := _VERSION.findall(block))
+        if _POINT.search(block) and (found := _VERSION.findall(block))
         else None
         for block in page.blocks
     ]

@@ -1,10 +1,9 @@
 """A paragraph's position in the markup, and the era of its markup and words."""
 
-import re
 from collections import Counter
-from functools import lru_cache
 from math import nan
 
+from subdoc.prediction.caching import remembered
 from subdoc.prediction.days import day_of_year
 from subdoc.prediction.features.columns import Columns, columns_of
 from subdoc.prediction.layout import ELEMENTS
@@ -22,21 +21,23 @@ _COINED = {
     2023: "chatgpt llms",
 }  # fmt: skip
 _YEAR_COINED = {word: year for year, words in _COINED.items() for word in words.split()}
-_WORD = re.compile(r"[a-z][a-z0-9]+")
+_MARKUP_CHARS = 20_000
+_SEPARATORS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(128)).ljust(256)
 _FRESH = frozenset(("new", "now", "latest", "currently", "upcoming", "recently", "soon", "today"))
 _CHANGE = frozenset(("added", "fixed", "fix", "removed", "released", "deprecated", "since"))
 _LEGAL = frozenset(("privacy", "terms", "personal", "rights", "agreement", "consent", "law"))
+_TELLING = _FRESH | _CHANGE | _LEGAL | set(_YEAR_COINED)
 _OLD_MARKUP = ("<font", "<center", "bgcolor=", "<tt>", "<frame", " align=")
 _NEW_MARKUP = ("viewport", "<nav", "<svg", "aria-", "og:title", "srcset=", " data-", "ld+json")
 
 
 def position(page: Page) -> Columns:
     count = len(page.paragraphs)
-    sections, heading, level, number = [], -1, 0, 0
+    sections, heading, level = [], -1, 0
     for i, place in enumerate(page.places):
         if place.heading_level:
-            heading, level, number = i, place.heading_level, number + 1
-        sections.append((i - heading, level, number))
+            heading, level = i, place.heading_level
+        sections.append((i - heading, level))
     sizes = Counter(page.places[i].holder for i in page.paragraphs)
     passed: Counter[int] = Counter()
 
@@ -61,7 +62,7 @@ def position(page: Page) -> Columns:
         "relative_position": [(n + 0.5) / count for n in range(count)],
         **columns_of(
             "is_boilerplate element list_depth links linked_share heading_distance heading_level"
-            " section siblings_before siblings_after",
+            " siblings_before siblings_after",
             map(row, page.paragraphs),
         ),
     }
@@ -69,7 +70,7 @@ def position(page: Page) -> Columns:
 
 def era(page: Page) -> Columns:
     """Markup is counted and not dated: its age would be the calendar by another name."""
-    html = page.html.lower()
+    html = page.html[:_MARKUP_CHARS].lower()
     words = list(map(_words, page.texts))
     coined = [page.day - day_of_year(year + 0.5) for year, *_ in words]
     secure = html.count('href="https:')
@@ -87,13 +88,14 @@ def era(page: Page) -> Columns:
     }
 
 
-@lru_cache(maxsize=8192)
+@remembered
 def _words(text: str) -> tuple[float, ...]:
-    words = set(_WORD.findall(text.lower()))
+    letters = text.encode().translate(_SEPARATORS).lower()
+    words = _TELLING.intersection(letters.decode().split())
     return (
-        max((_YEAR_COINED[word] for word in words & _YEAR_COINED.keys()), default=nan),
+        max((_YEAR_COINED[word] for word in words if word in _YEAR_COINED), default=nan),
         len(words & _FRESH),
         len(words & _CHANGE),
-        sum(map(text.count, "0123456789")) / len(text),
+        1 - len(letters.translate(None, b"0123456789")) / len(letters),
         not words.isdisjoint(_LEGAL),
     )

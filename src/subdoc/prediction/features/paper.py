@@ -2,10 +2,10 @@
 
 import re
 from datetime import UTC, datetime
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import nan
 
+from subdoc.prediction.caching import remembered
 from subdoc.prediction.days import YEAR, day_of
 from subdoc.prediction.features.columns import Columns, columns_of
 from subdoc.prediction.page import Page
@@ -21,7 +21,7 @@ THE_21 = (
 YEARS = 17  # The paper counts 1996 to 2012. Ours count back from the reference.
 _ORIGIN = day_of(datetime(1996, 1, 1, tzinfo=UTC))
 _SENTENCE_END = re.compile(r"[.!?] (?=[^a-z])|[。！？]")
-_tenses = lru_cache(maxsize=8192)(count_tenses)
+_tenses = remembered(count_tenses)
 
 
 def paper(page: Page) -> Columns:
@@ -82,7 +82,7 @@ def _lengths(text: str) -> tuple[float, ...]:
 def _counts(expressions: list[Timex]) -> tuple[float, ...]:
     if not expressions:
         return (0,) * 7
-    types = [found.type for found in expressions]
+    types: list[str] = [found.type for found in expressions]
     gaps = [after.start - before.end for before, after in pairwise(expressions)] or [0]
     by_type = map(types.count, ("DATE", "DURATION", "TIME", "SET"))
     return len(types), *by_type, sum(gaps) / len(gaps), max(gaps)

@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from math import nan
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from subdoc.prediction.features.columns import Columns, columns_of, quantile
 from subdoc.prediction.layout import attributes_of
@@ -22,10 +23,7 @@ def links(page: Page) -> Columns:
 
     def row(i: int) -> tuple[float, ...]:
         twins = [day - s.born for s in around.seen(site.wordings, wording_key(page.blocks[i]), day)]
-        hrefs = (
-            attributes_of(link).get("href", "").partition("#")[0] for link in page.places[i].links
-        )
-        targets = {link_target(page.snapshot.url or "", href) or "" for href in hrefs if href}
+        targets = _targets(page.snapshot.url or "", page.places[i].links)
         firsts = (next(around.seen(site.links, target, day), None) for target in targets)
         return (
             len(twins),
@@ -35,13 +33,11 @@ def links(page: Page) -> Columns:
             min((day - first.day for first in firsts if first), default=nan),
         )
 
-    columns = columns_of(
-        "twins oldest_twin_age newest_twin_age linked_page_age shared_link_age",
-        map(row, page.paragraphs),
-    )
+    rows = list(map(row, page.paragraphs))
     inbound = [day - sighting.day for sighting in around.seen(site.links, around.page, day)]
-    twin_ages = sorted(age for age in columns["newest_twin_age"] if age == age)
-    return columns | {
+    twin_ages = sorted(newest for twins, _, newest, *_ in rows if twins)
+    return {
+        **columns_of("twins oldest_twin_age newest_twin_age linked_page_age shared_link_age", rows),
         "inbound_links": len(inbound),
         "oldest_inbound_age": max(inbound, default=nan),
         "median_inbound_age": quantile(inbound, 0.5),
@@ -50,8 +46,13 @@ def links(page: Page) -> Columns:
     }
 
 
+def _targets(url: str, links: list[str]) -> set[str]:
+    hrefs = (attributes_of(link).get("href", "").partition("#")[0] for link in links)
+    return {target for href in hrefs if href and (target := link_target(url, href))}
+
+
 def site(page: Page) -> Columns:
-    """How old the other pages' paragraphs were, and when they had first used a paragraph's terms."""
+    """How old the other pages' text was, and when they had first used a paragraph's terms."""
     around, day = page.snapshot.surroundings or _NOWHERE, page.day
     standings = around.standings(day)
     others = list(standings.values())
@@ -59,7 +60,7 @@ def site(page: Page) -> Columns:
     changed = sorted(day - standing.births[-1] for standing in others)
     captured = sorted(day - standing.day for standing in others)
     typical = sorted(day - quantile(standing.births, 0.5) for standing in others)
-    nearest = sorted(standings, key=lambda other: -len(commonprefix([other, around.page])))
+    nearest = sorted(standings, key=lambda other: -Prefix.similarity(other, around.page))
     near = sorted(day - quantile(standings[key].births, 0.5) for key in nearest[:_NEAREST_PAGES])
     return {
         "other_pages": len(others),
@@ -84,15 +85,16 @@ def _share_since(standings: list[Standing], day: float) -> float:
 
 
 def _terms(page: Page, around: Surroundings, site_age: float) -> Columns:
-    terms = [terms_of(text) if around.others else set() for text in page.texts]
+    terms = [terms_of(text) for text in page.texts]
+    vocabulary = frozenset().union(*terms)
     age_of = {
         term: page.day - first.day
-        for term in set().union(*terms)
+        for term in vocabulary
         if (first := next(around.seen(around.site.terms, term, page.day), None))
     }
 
-    def row(own: set[str]) -> tuple[float, ...]:
-        ages = sorted(age_of[term] for term in own if term in age_of)
+    def row(own: frozenset[str]) -> tuple[float, ...]:
+        ages = sorted(map(age_of.__getitem__, filter(age_of.__contains__, own)))
         if not ages:
             return (nan,) * 5
         late = bisect_left(ages, 0.9 * site_age) / len(ages)
@@ -106,5 +108,5 @@ def _terms(page: Page, around: Surroundings, site_age: float) -> Columns:
             rows,
         ),
         "page_term_age": quantile(newest, 0.5),
-        "page_unknown_share": 1 - len(age_of) / len(set().union(*terms)) if age_of else nan,
+        "page_unknown_share": 1 - len(age_of) / len(vocabulary) if age_of else nan,
     }
