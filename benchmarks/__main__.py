@@ -4,12 +4,12 @@ import platform
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import bisection, crawl, ingest, scaling, startup
+from benchmarks import age_model, bisection, crawl, ingest, scaling, startup, timex
 from benchmarks.corpus import SHARED, Corpus
 
 BENCHMARKS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (ingest, scaling, startup, crawl, bisection)
+    for module in (ingest, scaling, startup, crawl, bisection, timex, age_model)
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

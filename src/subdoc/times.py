@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from subdoc.errors import InputError
 
+_UNAMBIGUOUS_DAYS = ("%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d %Y", "%B %d %Y")
 _DAY_END = time(23, 59, 59)
 _UNITS = {
     "seconds": ("s", "sec", "secs"),
@@ -44,6 +45,10 @@ def parse_moment(value: str | date, time_of_day: time = _DAY_END) -> datetime:
     if written := re.fullmatch(r"(?:\d{4}-\d\d-\d\d|\d{8})([T ].+)?", text):
         with suppress(ValueError, OverflowError):
             return parse_moment((datetime if written[1] else date).fromisoformat(text), time_of_day)
+    for layout in _UNAMBIGUOUS_DAYS:
+        with suppress(ValueError):
+            day = datetime.strptime(text.replace(",", ""), layout).replace(tzinfo=UTC)
+            return parse_moment(day.date(), time_of_day)
     raise InputError(f"{value!r} is not a date: write 2009-03-01 or 2009-03-01T12:00:00Z")
 
 

@@ -72,3 +72,9 @@ def test_ids_of_either_kind_reach_parquet_and_the_table(capsys):
     assert parquet.read_table("rows.parquet")["id"].to_pylist() == ["a", "8"]
     rows.write(format="table")
     assert capsys.readouterr().out.splitlines()[2].split() == ["8", "6-10", "DATE", "2004", "2004"]
+
+
+@pytest.mark.parametrize("date", ["2009/03/01", "1 Mar 2009", "March 1, 2009", 20090301])
+def test_a_date_that_can_mean_only_one_day_is_read(date):
+    (row,) = tagged(json.dumps({"text": "It is today.", "date": date}))
+    assert row.value == "2009-03-01"

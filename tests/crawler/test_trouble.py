@@ -217,6 +217,7 @@ def test_a_dead_archive_holds_back_only_its_own_pages_until_they_are_seeded_agai
         pass
     crawl(archive, SEEDS[0], sqlite)
     crawl(dead, SEEDS[1], sqlite, max_wait=0)
+    assert subdoc.blame(SEEDS[0], db=sqlite, archive=dead.url, max_wait=0).summary.pending
     archive.add((SEEDS[0], year(2020), html(A)))
     assert crawl(None, [], sqlite, refresh="0", max_wait=0).pending == 1
     assert list(windows(sqlite)) == [A]

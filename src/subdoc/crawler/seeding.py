@@ -31,7 +31,8 @@ def archives_of(job: Job, store: Store) -> list[Archive]:
     """Those named, or else those that the waiting pages were seeded for."""
     if job.archives:
         return list(job.archives)
-    with store.read() as connection:
+    with store.write() as connection:
+        strangers.drop_failed_blames(connection)
         names = queue.archives_asked(connection, finished_too=job.refresh is not None)
         names |= prefixes.archives_asked(connection, finished_too=job.refresh is not None)
         names |= seed_files.archives_asked(connection)

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 
 from sqlalchemy import Connection, delete, exists, select
+from sqlalchemy.orm import aliased
 
 from subdoc.db.bulk import chunks
-from subdoc.db.models import Capture, Document, Listing, Page, Prefix
+from subdoc.db.models import Capture, Document, Listing, Page, Prefix, Run, Stage
 from subdoc.db.runs import live_runs
 
 
@@ -40,3 +41,12 @@ def stop_waiting(
         for archive in connection.scalars(others).all():
             if not has_answered(connection, archive):
                 connection.execute(delete(Listing).filter_by(archive=archive).where(*unanswered))
+
+
+def drop_failed_blames(connection: Connection) -> None:
+    """A question that was put once, and got no answer, does not hold back a watched page."""
+    blames = select(Run.id).where(Run.command == "blame", Run.id.not_in(live_runs(connection)))
+    other = aliased(Listing)
+    is_watched = exists().where(other.page_id == Listing.page_id, other.checked_at.is_not(None))
+    unanswered = Listing.stage == Stage.LIST.value, Listing.checked_at.is_(None)
+    connection.execute(delete(Listing).where(*unanswered, Listing.round.in_(blames), is_watched))

@@ -23,5 +23,6 @@ def json_entries(lines: list[str]) -> Iterator[tuple[str, Any]]:
         if not is_aside(line):
             try:
                 yield f"line {number}", json.loads(line.strip("\ufeff\n ,"))
-            except (ValueError, RecursionError):
-                yield f"line {number}", InputError("it is not a JSON object on one line")
+            except (ValueError, RecursionError) as error:
+                cause = str(error).replace("line 1 ", "").partition(" (char")[0]
+                yield f"line {number}", InputError(f"it is not a JSON object on one line ({cause})")

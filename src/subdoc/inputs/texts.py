@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -46,7 +46,7 @@ def _date(value: Any) -> date | None:
     if value is None or not str(value).strip():
         return None
     moment = parse_moment(written := str(value).strip())
-    if len(written) <= len("2009-03-01"):
+    if moment != parse_moment(written, time.min):  # It names no time of day.
         return moment.date()
     has_offset = re.search(r"[T ].*[+-]\d\d", written)
     return datetime.fromisoformat(written) if has_offset else moment
