@@ -6,6 +6,7 @@ import json
 import lzma
 import random
 import re
+import sys
 import unicodedata
 from collections import Counter
 
@@ -72,6 +73,16 @@ def test_a_block_is_the_text_between_block_tags_or_two_line_breaks(html, blocks)
 @pytest.mark.parametrize("space", ["\x1d", "\x1e", "\x1f\x1f", "&#29;", "&#x1E;", "&#031;&#31"])
 def test_a_page_cannot_forge_the_splitters_marks(space):
     assert Splitter().split(f"<p>one{space}two<p>three") == ["one two", "three"]
+
+
+def test_every_kind_of_white_space_becomes_one_space():
+    for space in filter(str.isspace, map(chr, range(sys.maxunicode + 1))):
+        assert split(f"<p>{space}one{space}two {space} three{space}") == ["one two three"]
+
+
+def test_a_block_with_every_control_character_keeps_only_its_words():
+    controls = "".join(c for c in map(chr, range(0xA0)) if not c.isprintable() and not c.isspace())
+    assert split(f"<p>caf{controls}é {controls} ¡olé!") == ["café ¡olé!"]
 
 
 @pytest.mark.parametrize("control", ["\0", "\x1b", "&#27;", "\x07", "\x7f", "\x9b", "\ud800"])

@@ -34,7 +34,12 @@ def _any_tag(names: Iterable[str]) -> str:
 # Our marks are control characters that pass through the parser as text. A page's own become spaces.
 _SEGMENT_END, _BLOCK_END, _LINE_END = "\x1d", "\x1e", "\x1f"
 _MARK_REFERENCE = re.compile(rb"&#(?:0*+(?:29|30|31)(?!\d)|x0*+1[def](?![\da-f]));?", re.I)
-_CONTROL = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")  # The others are white space.
+
+_WIDE_SPACES = "".join(filter(str.isspace, map(chr, range(0x80, 0x3001))))
+_ASCII_SPACES = bytes.maketrans(b"\t\n\v\f\r\x1c\x1f", b" " * 7)
+_ASCII_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x1C), 0x7F])
+_WIDE_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")  # In UTF-8, where it is quicker to find.
+_SPACES = re.compile("   *")  # With `{2,}`, the engine cannot skip to the first two.
 
 _CELL = f"{_BLOCK_END}<hR><tD "  # The rule ends any <svg> that was left open.
 _BLOCK_TAG = re.compile(f"<(?=/?+{_any_tag(BLOCK_TAGS)})".encode())
@@ -102,7 +107,7 @@ class Splitter:
             self._blocks_of, self._remembered_bytes = {}, 0
         markup = html.encode(errors="ignore")
         segments = self._segments = _cut(markup, self._segments)
-        unseen = list(filterfalse(self._blocks_of.__contains__, segments))
+        unseen = list(dict.fromkeys(filterfalse(self._blocks_of.__contains__, segments)))
         self._guard.check(markup, unseen=b"".join(unseen))
         if self._learn(unseen):
             blocks = list(chain.from_iterable(map(self._blocks_of.__getitem__, segments)))
@@ -118,7 +123,7 @@ class Splitter:
             check_counts(found)  # A page that is far past a limit is not read to its end.
             batch = segments[start : start + _SEGMENTS_AT_ONCE]
             text = _marked_text([*batch, b"<p>"])
-            *texts, _ = text.split(_SEGMENT_END)
+            *texts, _ = _collapse(text).split(_SEGMENT_END)
             if len(texts) != len(batch) or _CELL in text:
                 return False
             blocks = list(map(_blocks, texts))
@@ -153,7 +158,7 @@ def _cut(markup: bytes, last: list[bytes]) -> list[bytes]:
 def split(html: str) -> list[str]:
     """The blocks of markup that is known to be within the limits."""
     text = _marked_text([html.encode(errors="ignore")])
-    return _blocks(text.replace(_CELL, "<"))
+    return _blocks(_collapse(text.replace(_CELL, "<")))
 
 
 def _marked_text(segments: list[bytes]) -> str:
@@ -164,20 +169,21 @@ def _marked_text(segments: list[bytes]) -> str:
     """
     row = b"\x1d".join([segment.replace(b"\x1d", b" ") for segment in segments])
     row = _MARK_REFERENCE.sub(b" ", row.replace(b"\x1e", b" ").replace(b"\x1f", b" "))
-    row = _LINE_BREAK.sub(b"\x1f<", _BLOCK_TAG.sub(_CELL.encode(), row))
+    row = _BLOCK_TAG.sub(_CELL.encode(), _LINE_BREAK.sub(b"\x1f<", row))
     tree = parse(b"<table><td>" + row)
     tree.strip_tags(HIDDEN_TAGS)
     return _BLANK_LINE.sub(_BLOCK_END, tree.text())
 
 
 def _blocks(marked_text: str) -> list[str]:
-    pieces = filter(None, map(str.strip, marked_text.split(_BLOCK_END)))
-    return list(filter(None, map(_collapse, pieces)))
+    return list(filter(None, map(str.strip, marked_text.split(_BLOCK_END))))
 
 
-def _collapse(piece: str) -> str:
-    """Single spaces and no control characters. Most text needs only its lines joined."""
-    text = " ".join(map(str.strip, piece.splitlines()))
-    if "  " in text or not text.isprintable():
-        return " ".join(_CONTROL.sub("", text).split())
-    return text
+def _collapse(marked_text: str) -> str:
+    """Single spaces, and no control characters but the marks that end segments and blocks."""
+    for space in _WIDE_SPACES:  # All these passes are quicker than one by a pattern.
+        marked_text = marked_text.replace(space, " ")
+    encoded = marked_text.encode().translate(_ASCII_SPACES, delete=_ASCII_CONTROLS)
+    while control := _WIDE_CONTROL.search(encoded):  # A list of them all could fill the memory.
+        encoded = encoded.replace(control[0], b"")
+    return _SPACES.sub(" ", encoded.decode())
