@@ -55,12 +55,13 @@ def insert_rows(
     if not (is_sqlite or if_absent or returning):
         _copy(connection, target, rows)
         return []
-    mark = "?" if is_sqlite else "%s"
+    # An error ends the whole transaction, so SQLite need keep no journal to undo one statement.
+    insert, mark = ("INSERT OR FAIL", "?") if is_sqlite else ("INSERT", "%s")
     one_row = f"({','.join([mark] * len(columns))})"
     end = "ON CONFLICT DO NOTHING" * if_absent + (f" RETURNING {returning}" if returning else "")
     returned: list[Any] = []
     for chunk in chunks(rows, _ROWS_A_STATEMENT):
-        statement = f"INSERT INTO {target} VALUES {','.join([one_row] * len(chunk))} {end}"
+        statement = f"{insert} INTO {target} VALUES {','.join([one_row] * len(chunk))} {end}"
         values = tuple(chain.from_iterable(chunk))
         if is_sqlite:
             values = tuple(map(_QUICK_TO_BIND.get, values, values))
