@@ -15,7 +15,12 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_DELTA_LEVEL = 2  # A third faster than the default, and a fifth larger.
+# A body repeats long stretches of its base, so passing over short matches saves time and room.
+_DELTA_OPTIONS: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 2,
+    zstd.CompressionParameter.hash_log: 16,
+    zstd.CompressionParameter.min_match: 7,
+}
 _OWN = Body.page_id == bindparam("page")
 _ALL = select(Body.hash, Body.base_hash, Body.packed).where(_OWN)
 _ONE = _ALL.where(Body.hash == bindparam("hash"))
@@ -54,7 +59,7 @@ def pack_bodies(
         base_hash, base = typical, new.pop(typical)
         rows.append(Packed(base_hash, None, zstd.compress(base)))
     if new:
-        packer = zstd.ZstdCompressor(_DELTA_LEVEL, zstd_dict=_dictionary(base).as_digested_dict)
+        packer = zstd.ZstdCompressor(options=_DELTA_OPTIONS, zstd_dict=_dictionary(base))
         rows += [
             Packed(hash_, base_hash, packer.compress(content, packer.FLUSH_FRAME))
             for hash_, content in new.items()
