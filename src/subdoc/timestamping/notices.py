@@ -33,11 +33,11 @@ _LEAD_IN = (
 )
 # Words in capitals stand for these. IS, HUMAN and END bring their own space, if they need one.
 _TERMS = {
-    "SITE": r"(?:(?:the|this|our) )?(?:[\w'-]+ ){0,2}"
+    "SITE": r"(?:(?:the|this|our) )?(?:[\w'-]++ ){0,2}"
     r"(?:(?:web ?)?site|server|page|forums?|board|blog|wiki|portal|database|online \w+|HOST)"
     r"|(?:(?:the|this|our) )?(?:service|system|application|app|store|shop)",
     "DOMAIN": r"(?:(?:the|this) )?(?:\w+ )?domain(?: name)?(?: \S+)?|HOST",
-    "HOST": r"[\w-]{1,63}(?:\.[\w-]{2,63}){1,4}",
+    "HOST": r"[\w-]{1,63}+(?:\.[\w-]{2,63}){1,4}",
     "IS": r"(?: is| are|'s|'re| has been| was| will be)?"
     r"(?: (?:currently|temporarily|briefly|now|presently|still)){0,2}",
     "UPKEEP": r"(?:\w+ ){0,3}(?:maintenance|upgrades?|updates)"
@@ -103,7 +103,7 @@ _PHRASES = {
         .{0,40}что (?:вы не робот|запросы отправляли вы)""",
     Flaw.OUTAGE: r"""
         (?:(?:SITE|we) IS )?(?:down|offline|unavailable) (?:for|due to|during) UPKEEP
-        SITE IS closed (?:for|due to) UPKEEP | [\w-]+ IS (?:down|offline) for UPKEEP
+        SITE IS closed (?:for|due to) UPKEEP | [\w-]++ IS (?:down|offline) for UPKEEP
         (?:(?:SITE|we) IS )?(?:under|undergoing|performing|carrying out|doing) UPKEEP
         we IS (?:upgrading|updating|moving) (?:our|the) (?:(?:web ?)?site|servers?|systems?)
         SITE is temporarily closed | we IS (?:doing some work|working) on (?:the|our) (?:web ?)?site
