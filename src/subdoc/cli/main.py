@@ -1,5 +1,6 @@
 """Runs a command, and turns however it ends into an exit status and at most one line."""
 
+import gc
 import io
 import logging
 import os
@@ -34,6 +35,7 @@ def main() -> NoReturn:
             stream.flush()
         except OSError:  # Already dealt with. Python would complain of it again as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # A last collection would take 0.2 s, to free what is about to go anyway.
     sys.exit(status)
 
 
