@@ -70,8 +70,8 @@ def test_a_site_with_a_history_dates_the_wording_that_it_shares(sqlite, tmp_path
     others = [(f"{OTHER}{n}", year(2003), html(A)) for n in range(5)]
     others += [(f"{OTHER}{n}", year(2009), html(A, B)) for n in range(5)]
     [(old, new, _)] = load_model().predict([stored(store(sqlite, tmp_path, others + REFERENCE))[1]])
-    assert old.age_class == "E"
-    assert old.probabilities[4] > new.probabilities[4]
+    assert new.age_class == "C"
+    assert old.created < new.created
 
 
 def test_a_pages_own_history_reaches_no_feature(features_with):

@@ -43,13 +43,13 @@ class Finish:
     spans: Floats
     tail: float  # The chance left out at each end of the interval.
 
-    def distribution(self, raw: Floats, features: Matrix, starts: Integers) -> Distribution:
+    def distribution(self, raw: Floats, said: Floats, starts: Integers) -> Distribution:
         smoothed = self.chain.marginals(raw, starts) if self.chain else raw
         learned = Distribution.of_classes(self.calibration.apply(smoothed), self.spans)
-        return believe(learned, Statements(*features[:, _STATED].T.astype(float)))
+        return believe(learned, Statements(*said.T))
 
-    def guess(self, raw: Floats, features: Matrix, starts: Integers) -> Guesses:
-        return self.distribution(raw, features, starts).guesses(self.boundaries, self.tail)
+    def guess(self, raw: Floats, said: Floats, starts: Integers) -> Guesses:
+        return self.distribution(raw, said, starts).guesses(self.boundaries, self.tail)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,12 @@ class Estimator:
 
     def guess(self, features: Matrix, starts: Integers) -> Guesses:
         """`starts` gives the first row of each page."""
-        return self.finish.guess(classify(self.trees, features), features, starts)
+        return self.finish.guess(classify(self.trees, features), statements(features), starts)
+
+
+def statements(features: Matrix) -> Floats:
+    """The columns of `Statements`."""
+    return features[:, _STATED].astype(float)
 
 
 def knows_site(features: Matrix) -> NDArray[np.bool_]:

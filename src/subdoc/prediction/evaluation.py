@@ -55,7 +55,7 @@ class Evaluation:
             f"Scores are over {FOLDS} folds, on the {sets.bounded.rows:,} rows that have both"
             " bounds. The error is the median.\n"
             f"The last two columns give accuracy on the {sets.certain.rows:,} rows whose window"
-            f" lies in one class, and on all {sets.everything.rows:,}.\n"
+            f" lies in one class,\nand on all {sets.everything.rows:,}.\n"
             f"The windows' widths allow an accuracy of {_percent(self.ceiling)}, if a true age is"
             " anywhere in its window.",
             *(_scores_table(_TITLES[split], methods) for split, methods in self.results.items()),

@@ -69,7 +69,7 @@ class Examples:
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
         columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
-        return cls(*map(np.concatenate, columns))
+        return cls(*(np.ascontiguousarray(np.concatenate(column)) for column in columns))
 
     def columns(self, names: list[str]) -> Matrix:
         return self.features[:, [COLUMNS.index(name) for name in names]]

@@ -19,6 +19,7 @@ _ROUNDS = 80
 _BOUNDED_WEIGHT = 3  # A first version is often older text, so its labels are the less sure.
 _DAMPING = len(CLASSES) / (len(CLASSES) - 1)  # As in LightGBM's own softmax objective.
 _NEWTON_STEPS = 7
+_FINISH_ROWS = 40_000
 _CHAIN_ROWS = 12_000
 _TREES = {
     "learning_rate": 0.1,
@@ -47,7 +48,7 @@ def fit_trees(
 
     labels = soft_labels(rows.age_min, rows.age_max, boundaries)
     _, sites, sizes = np.unique(rows.site, return_inverse=True, return_counts=True)
-    worth = np.where(np.isfinite(rows.age_max), _BOUNDED_WEIGHT, 1) / np.sqrt(sizes[sites])
+    worth = _worth(rows) / np.sqrt(sizes[sites])
     weights = balanced(worth, class_of(rows.age_min, boundaries))[:, None]
 
     def cross_entropy(scores: Floats, _: Any) -> tuple[Floats, Floats]:
@@ -60,20 +61,33 @@ def fit_trees(
     return lightgbm.train({**settings, "objective": cross_entropy}, data, _ROUNDS)
 
 
-def fit_finish(rows: Examples, raw: Floats, boundaries: Boundaries, *, with_chain: bool) -> Finish:
+def fit_finish(
+    rows: Examples, raw: Floats, said: Floats, boundaries: Boundaries, *, with_chain: bool
+) -> Finish:
+    """`raw` has the trees' probabilities for the rows, and `said` their statements."""
+    chance, spans = np.random.default_rng(0), class_spans(rows.age_min, boundaries)
+    enough = rows.thinned(_FINISH_ROWS / len(rows), chance)
+    rows, raw, said = rows[enough], raw[enough], said[enough]
     classes, starts = class_of(rows.age_min, boundaries), rows.starts()
-    weights = balanced(np.ones(len(rows)), classes)
     chain = None
     if with_chain:
-        few = rows.thinned(_CHAIN_ROWS / len(rows), np.random.default_rng(0))
+        few = rows.thinned(_CHAIN_ROWS / len(rows), chance)
         chain = Chain.fit(raw[few], rows[few].starts(), classes[few])
+    worth = _worth(rows)
+    weights = balanced(worth, classes)
     calibration = _calibrate(chain.marginals(raw, starts) if chain else raw, classes, weights)
-    finish = Finish(boundaries, chain, calibration, class_spans(rows.age_min, boundaries), 0)
-    ages = finish.distribution(raw, rows.features, starts)
+    finish = Finish(boundaries, chain, calibration, spans, 0)
+    ages = finish.distribution(raw, said, starts)
     below, by = ages.chance_by(rows.age_min - 1e-3), ages.chance_by(rows.age_min + 1e-3)
+    # The interval should hold whether the classes are equally common, or as they were found.
+    mixture = weights + worth / worth.mean()
     depth = np.minimum(by, 1 - below)
-    tail = np.quantile(depth, 1 - COVERAGE, weights=1 + weights, method="inverted_cdf")
-    return replace(finish, tail=min(float(tail), 0.5))
+    tail = np.quantile(depth, 1 - COVERAGE, weights=mixture, method="inverted_cdf")
+    return replace(finish, tail=round(min(float(tail), 0.5), 4))
+
+
+def _worth(rows: Examples) -> Floats:
+    return np.where(np.isfinite(rows.age_max), _BOUNDED_WEIGHT, 1.0)
 
 
 def _calibrate(probabilities: Floats, classes: Integers, weights: Floats) -> Calibration:

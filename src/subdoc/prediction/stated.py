@@ -69,19 +69,9 @@ class _Claim(NamedTuple):
 
 def find_stated(page: Page, listed: list[int | None]) -> Stated:
     """`listed` gives each block's entry: the date of one in a list is not the page's."""
-    fields: list[_Claim] = []
-    changes = []
-    urls = {}
-    for name, value in _fields(page.html):
-        urls[name] = value
-        is_change, is_named = _MODIFIED.search(name), _PUBLISHED.search(name)
-        if not (is_change or is_named or _DATED.search(name)) or _NOT_THE_PAGE.search(name):
-            continue
-        if (stamp := read_timestamp(value, page.day)) and stamp.is_past:
-            if is_change:
-                changes.append(stamp)
-            else:
-                fields.append(_Claim(stamp, _NAMED_FIELD if is_named else _DATE_FIELD))
+    fields = list(_fields(page.html))
+    claims, changes = _dates_in(fields, page.day)
+    urls = dict(fields)
     updates = {
         i: line
         for i, line in page.datelines.items()
@@ -90,11 +80,11 @@ def find_stated(page: Page, listed: list[int | None]) -> Stated:
     url = _in_urls([page.snapshot.url, *map(urls.get, _OWN_URLS)], page.day)
     lines = [i for i in page.datelines if i not in updates and listed[i] != i]
     witnesses = (
-        fields,
+        claims,
         [_Claim(url, _URL if url.width <= 1 else _DATE_FIELD)] if url else [],
         list(_bylines(page, lines)),
     )
-    published, support = _best_supported([claims[:_MAX_CLAIMS] for claims in witnesses])
+    published, support = _best_supported([said[:_MAX_CLAIMS] for said in witnesses])
     published = published or _last_resort(page, updates, lines)
     published = published or _in_urls([urls.get("og:image")], page.day)
     header = parse_http_date(page.snapshot.headers.get("last-modified"))
@@ -109,6 +99,21 @@ def find_stated(page: Page, listed: list[int | None]) -> Stated:
     )
 
 
+def _dates_in(fields: list[tuple[str, str]], day: float) -> tuple[list[_Claim], list[Mention]]:
+    """The dates of publication, and those of change."""
+    claims, changes = [], []
+    for name, value in fields:
+        is_change, is_named = _MODIFIED.search(name), _PUBLISHED.search(name)
+        if not (is_change or is_named or _DATED.search(name)) or _NOT_THE_PAGE.search(name):
+            continue
+        if (stamp := read_timestamp(value, day)) and stamp.is_past:
+            if is_change:
+                changes.append(stamp)
+            else:
+                claims.append(_Claim(stamp, _NAMED_FIELD if is_named else _DATE_FIELD))
+    return claims, changes
+
+
 def _in_urls(urls: list[str | None], day: float) -> Mention | None:
     dates = (date_in_url(url, day) for url in urls if url)
     return next((date for date in dates if date and date.is_past), None)
@@ -117,7 +122,7 @@ def _in_urls(urls: list[str | None], day: float) -> Mention | None:
 def _fields(html: str) -> Iterator[tuple[str, str]]:
     """The names and values in <meta>, microdata, RDFa, microformats and JSON-LD."""
     for element, tag in _DATED_TAG.findall(html):
-        if "1" not in tag and "2" not in tag:
+        if "1" not in tag and "2" not in tag:  # It has no year.
             continue
         given = attributes_of(tag)
         name = " ".join([given[key] for key in _NAMING if key in given]).lower()

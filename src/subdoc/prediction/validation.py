@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from subdoc.errors import SubdocError, WorkerDied
 from subdoc.prediction.ages import Guesses
-from subdoc.prediction.estimator import classify
+from subdoc.prediction.estimator import classify, statements
 from subdoc.prediction.examples import Examples
 from subdoc.prediction.features import names_in
 from subdoc.prediction.fitting import fit_finish, fit_trees
@@ -45,8 +46,10 @@ class Split:
 
     def finish(self, raw: Floats, boundaries: Boundaries, *, with_chain: bool) -> Guesses:
         """Calibrate each fold's probabilities on those of the other folds."""
+        said = statements(self.rows.features)
+        rows = replace(self.rows, features=self.rows.columns([]))  # Far less to send to a worker.
         jobs = (
-            partial(_finish, self.rows, raw, tested, boundaries, with_chain)
+            partial(_finish, rows, raw, said, tested, boundaries, with_chain)
             for tested in self._tested
         )
         return Guesses(*map(self._in_row_order, zip(*run_all(self._pool, jobs), strict=True)))
@@ -81,7 +84,13 @@ def _run(numbered: tuple[int, Callable[[], T]]) -> T:
 
 
 def _finish(
-    rows: Examples, raw: Floats, tested: NDArray[np.bool_], boundaries: Boundaries, with_chain: bool
+    rows: Examples,
+    raw: Floats,
+    said: Floats,
+    tested: NDArray[np.bool_],
+    boundaries: Boundaries,
+    with_chain: bool,
 ) -> Guesses:
-    finish = fit_finish(rows[~tested], raw[~tested], boundaries, with_chain=with_chain)
-    return finish.guess(raw[tested], rows.features[tested], rows[tested].starts())
+    rest = ~tested
+    finish = fit_finish(rows[rest], raw[rest], said[rest], boundaries, with_chain=with_chain)
+    return finish.guess(raw[tested], said[tested], rows[tested].starts())
