@@ -9,7 +9,7 @@ from tests.timex import timeml
 
 @pytest.mark.parametrize(
     ("names", "relaxed_f1", "value_f1"),
-    [(timeml.NEWS, 0.935, 0.795), (["wikiwars_timex3"], 0.94, 0.86), (["tweets_train"], 0.885, 0)],
+    [(timeml.NEWS, 0.94, 0.805), (["wikiwars_timex3"], 0.94, 0.86), (["tweets_train"], 0.885, 0)],
 )
 def test_accuracy_does_not_fall(names, relaxed_f1, value_f1):
     scores = timeml.score(timeml.read(shared("data/timex"), *names, held_out=False), tag)

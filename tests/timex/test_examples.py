@@ -1,6 +1,6 @@
 import pytest
 
-from tests.timex import samples
+from tests.timex import samples, sentences
 from tests.timex.marking import marked
 
 
@@ -61,3 +61,8 @@ def test_lookalikes_are_left_alone(example):
 @each(samples.UNDATED)
 def test_with_no_date_the_unknown_is_written_as_x(example):
     assert marked(example, None) == example
+
+
+@each(sentences.ALL)
+def test_running_text_gives_its_dates_and_nothing_else(example):
+    assert marked(example) == example

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import Any
 
-from subdoc.timex.context import Context
+from subdoc.timex.context import THIS, Context
 from subdoc.timex.english.digits import YEARS, full_year
 from subdoc.timex.grammar import Grammar, Token, Word
 from subdoc.timex.periods import (
@@ -49,8 +49,11 @@ words(
     "ERA", {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "民国 民國": 1911}
 )
 words("ERA", {"公元 西暦 西元": 0})
-words("NEAR_YEAR", {"一昨年 前年 おととし": -2, "去年 昨年": -1, "今年 本年 ことし": 0})
-words("NEAR_YEAR", {"明年 来年 來年": 1, "后年 後年 再来年": 2})
+words(
+    "NEAR_YEAR",
+    {"一昨年 前年 おととし": -2, "去年 昨年 昨年度": -1, "今年 本年 ことし 今年度 本年度": 0},
+)
+words("NEAR_YEAR", {"明年 来年 來年 来年度": 1, "后年 後年 再来年": 2})
 words("NEAR_MONTH", {"先々月": -2, "先月 上月 上个月 上個月": -1, "今月 本月 这个月 這個月": 0})
 words("NEAR_MONTH", {"来月 下月 下个月 下個月": 1, "再来月": 2})
 words("NEAR_WEEK", {"先々週": -2, "先週 上周 上週 上星期 上个星期 上個星期": -1})
@@ -97,11 +100,20 @@ words(
     {"毎日 每天 每日": "day", "毎週 每周 每週": "week", "毎月 每月 每个月 每個月": "month"}
     | {"毎年 每年": "year", "毎時 每小时 每小時": "hour"},
 )
-words("VAGUE", {"现在 現在 目前 如今": PRESENT, "最近 近日 近年 近来 先日": PAST})
+words(
+    "VAGUE",
+    {"现在 現在 目前 如今": PRESENT, "最近 近日 近年 近来 先日 刚刚 剛剛 刚才 先ほど": PAST},
+)
 words("VAGUE", {"将来 將來 未来 未來 今後 今后": FUTURE})
 # Longer words that hold a temporal one.
 words("NOT_TIME", "周年 週年 日元 日圓 天气 天氣 天然 天使 月亮")
-words("NOT_TIME", "点击 點擊 時代 时代 時点 时点")
+words("NOT_TIME", "点击 點擊 時代 时代 時点 时点 明日香 五月雨 一天到晚")
+
+
+@rule("Expression", "weeks:NEAR_WEEK 末", "(周|週) 末")
+def weekend(context: Context, weeks: int = 0) -> Period:
+    return context.today.shifted(weeks, "weekend")
+
 
 alias("Expression", "it:(Day|VAGUE)", "it:(Year|Month|Week) (年? PART)?")
 
@@ -116,6 +128,11 @@ def year_of_era(_: Context, number: int = 1, era: int = 0) -> Period | None:
     return Period.of_year(era + number) if number and (not era or number < 200) else None
 
 
+# As encyclopedias have it: 2009年(平成21年).
+alias("Year", "it:YearInFigures [ ERA (NUMBER|元) 年 ]")
+rule("YearInFigures", "number:YEAR 年")(year_of_era)
+
+
 @rule("Year", "(公元前|紀元前|西元前) number:NUMBER 年")
 def year_bc(_: Context, number: int) -> Period | None:
     return Period.of_year(number, bc=True) if number else None
@@ -125,7 +142,9 @@ def year_bc(_: Context, number: int) -> Period | None:
 @rule("Month", "months:NEAR_MONTH")
 @rule("Week", "weeks:NEAR_WEEK")
 @rule("Day", "days:NEAR_DAY")
-def near(context: Context, **steps: int) -> Period:
+def near(context: Context, **steps: int) -> Period | None:
+    if context.phrase.startswith("本") and context.text.endswith("日", 0, context.start):
+        return None  # 日本 is Japan.
     [(units, count)] = steps.items()
     return context.today.shifted(count, units[:-1])
 
@@ -193,6 +212,14 @@ def season(context: Context, year: Period, month: int) -> Period:
     return context.calendar(month, 0, year)._replace(unit="season")
 
 
+@rule("Expression", "month:THIS_SEASON")
+def this_season(context: Context, month: int) -> Period:
+    return context.calendar(month, which=THIS)._replace(unit="season")
+
+
+words("THIS_SEASON", {"今春": 4, "今夏": 7, "今秋": 10, "今冬": 12})
+
+
 @rule("Expression", "year:Year? 第? nth:NUMBER (季度|四半期)")
 @rule("Expression", "year:Year? half:HALF")
 def part_of_year(
@@ -210,6 +237,19 @@ def decade(_: Context, start: int, nth: int = 0) -> Period | None:
     if start < 100:
         start += (nth or 20) * 100 - 100
     return None if start % 10 else Period.of_year(start, unit="decade")
+
+
+@rule("Expression", "step:NEAR_CENTURY (start:NUMBER 年代|PART)?")
+def near_century(context: Context, step: int, start: int | None = None) -> Period | None:
+    whole = context.today.shifted(step, "century")
+    if start is None:
+        return whole
+    if start % 10 or start > 90:
+        return None
+    return whole.on("decade", date(whole.day.year // 100 * 100 + start, 7, 1))
+
+
+words("NEAR_CENTURY", {"上世纪 上个世纪 上世紀 前世紀": -1, "本世纪 本世紀 今世紀": 0})
 
 
 @rule("Expression", "nth:NUMBER (世纪|世紀)")
@@ -255,17 +295,24 @@ def time_of_day(
     late_morning = part is AFTERNOON and hour == 11 and "中午" in phrase
     if part and part is not MORNING and hour < 12 and not late_morning:
         hour += 12
+    elif part is NIGHT and hour == 12:
+        hour = 24
     return day.at(Clock.at(hour, minute, second))
 
 
-@rule("Length", "amount:Amount 多? unit:UNIT half:半?")
+@rule("Length", "amount:Amount 多? unit:UNIT half:半?", "amount:NUMBER (个|個) half:半 unit:UNIT")
 @rule("LooseLength", "amount:Amount unit:LOOSE_UNIT")
 def counted(_: Context, amount: float, unit: str, half: str = "") -> Length:
     return Length(amount + 0.5 * (bool(half) and amount != SOME), unit)
 
 
+@rule("Length", "amount:NUMBER (个|個) (多|half:半) 月")
+def months_and_more(context: Context, amount: float, half: str = "") -> Length:
+    return counted(context, amount, "month", half)
+
+
 alias("Amount", "it:(NUMBER|DECIMAL)")
-phrases("Amount", {"半": 0.5, "数|數|几|幾": SOME})
+phrases("Amount", {"半": 0.5, "NUMBER? (几|幾)|数|數": SOME})
 
 
 @rule("Expression", "length:(Length|LooseLength) sign:SIGN")
@@ -306,7 +353,7 @@ def years(_: Context, first: int, last: Period) -> Range | None:
 
 
 _WORDS = "|".join(map(re.escape, sorted(GRAMMAR.lexicon, key=len, reverse=True)))
-_LONG_WORDS = "|".join(word for word in GRAMMAR.lexicon if word[0] == "一" and len(word) > 1)
+_LONG_WORDS = "|".join(word for word in GRAMMAR.lexicon if word[0] in _DIGITS and len(word) > 1)
 _TOKEN = re.compile(
     rf"({_LONG_WORDS})|([0-9]{{4}}(?=-[0-9]{{4}})|{_NUMERAL})|({_WORDS}|[()])",
 )

@@ -94,7 +94,7 @@ class Context:
         elif period.known & YEAR:
             self._stated += 1
             self._follow(period)
-        if unit == "quarter" and not self.quarter:
+        if unit == "quarter" and (not self.quarter or "ended" in self.phrase):
             is_recent = period.relative and (period.day - self.today.day).days in _REPORTED
             self.quarter = period if is_recent else None
         self.mention, self._mention_end = period, self.end
@@ -203,6 +203,8 @@ class Context:
             ahead -= 7 * (ahead > 3)
         elif ahead:
             direction = self.direction()
+            if which is None and ahead > 4 and self.after() in ("'s", "’s"):
+                direction = LAST  # In "will appeal Monday's ruling", the verb is not the day's.
             ahead -= 7 * (direction == LAST if which == THIS else direction != NEXT)
         return anchor.on("day", anchor.day + timedelta(ahead))
 

@@ -32,6 +32,14 @@ class Length(NamedTuple):
     unit: str
     rest: "Length | None" = None
 
+    @classmethod
+    def of_clock(cls, hours: float, minutes: float, seconds: float) -> "Length | None":
+        length = None
+        for amount, unit in ((seconds, "second"), (minutes, "minute"), (hours, "hour")):
+            if amount:
+                length = cls(amount, unit, length)
+        return length
+
     def plus(self, rest: "Length") -> "Length | None":
         smaller = _ORDER.index(rest.unit) < _ORDER.index(self.unit) <= _ORDER.index("year")
         whole = self.amount > 0 < rest.amount and self.amount % 1 == 0
@@ -77,7 +85,7 @@ class Reference(NamedTuple):
 class Range(NamedTuple):
     """TIMEX3 marks the two ends apart. The rule names the word between them `to`."""
 
-    first: Period
+    first: Period | Length
     last: Period | Reference
 
 

@@ -35,18 +35,29 @@ _PARTICIPLE = _set("""arisen beaten become been begun blown born broken chosen c
     let put read risen run seen set shown shut spoken split spread stolen sung sunk taken thrown
     torn withdrawn worn written""")
 _NOT_VERBS = _set("""advanced alfred ahmed beloved breed bleed creed detailed embed exceed greed
-    hatred hundred indeed limited mohammed naked proceed sacred speed succeed united wicked""")
+    hatred hundred indeed limited mohammed naked proceed sacred speed succeed unchanged
+    undisclosed unexpected unidentified united unnamed unprecedented unspecified wicked""")
 _COMMON_PRESENT = _set("""allows appears becomes believes comes contains continues creates describes
     gets gives goes holds includes keeps knows lets lives looks makes means meets offers provides
     remains requires runs says seems shows supports takes tells thinks uses wants works""")
 # Present in form, but about what is to come.
-_LOOKING_AHEAD = _set("""arrives begins closes ends expect expects expires hopes intends launches
-    matures opens plans resumes starts""")
+_LOOKING_AHEAD = _set("""arrives begins closes continues ends expect expects expires hopes intends
+    kicks launches leaves matures meets opens plans premieres resumes starts""")
+# The same, but only as the last words before a date: "tickets go on sale Friday".
+_ON_THE_WAY = re.compile(
+    r" (?:(?:go|goes) on sale|comes? out|takes? place|meet|meet again|see you|ahead of|to be held"
+    r"|(?:waiting|preparing|prepares?|gearing up) for)(?: on| in| the)?\Z"
+)
+_ON_THE_WAY_WORDS = _set("sale out place meet you ahead held waiting preparing prepare prepares up")
+_LOOKING_BACK = _set("accused blamed charged convicted suspected")  # After "is".
+_ARRANGED = _set("invited postponed rescheduled scheduled slated")  # After "has".
+_UNDER_WAY = _set("arriving coming flying heading hosting leaving meeting moving visiting")
 _PLANNED = _set("""delayed due expected going plan planned planning postponed rescheduled scheduled
     set slated""")
 _SUBJECTS = _set("i we you they he she it")
 _ADVERBS = _set("not never also already just now still since long ever yet often always all both")
 _NO_VERB_AFTER = _set("the a an its his her their our my your of to be been being with by very")
+_NO_VERB_AFTER |= _set("get gets getting newly")
 
 _BE_NOW = _set("am is are isn't aren't i'm we're you're they're it's he's she's that's there's")
 _BE_THEN = _set("was were wasn't weren't")
@@ -75,6 +86,9 @@ _REACH = 140  # Characters.
 _BEHIND = _set("since ended dated")
 _LIMITS = _set("until till through by to for")
 _OWED = _set("due payable")
+_NOT_AHEAD = re.compile(
+    r"could|can't|cannot|\w+ have \w+(?:ed|en)$|would(?:n't| not) (?:comment|say)"
+)
 _ANNOUNCING = _set("effective upcoming deadline join register")
 
 
@@ -103,7 +117,10 @@ def direction_at(text: str, start: int, end: int) -> int:
     at, tense = verbs[-1] if verbs else (0, None)
     clause = words[at:]
     if _is_planned(clause):
-        return 0 if clause[0] in _BE_THEN or clause[0] in _HAD else 1
+        is_reported = clause[0] in _BE_THEN and "said" in words[:at]
+        return int(is_reported or not (clause[0] in _BE_THEN or clause[0] in _HAD))
+    if _is_arranged(clause, tense):
+        return 1
     if not _OWED.isdisjoint(clause[-9:]) and "due to" not in " ".join(clause):
         return 1
     if tense in (None, _PRESENT) and not _ANNOUNCING.isdisjoint(clause[-5:]):
@@ -111,15 +128,23 @@ def direction_at(text: str, start: int, end: int) -> int:
     if not verbs:
         following = SENTENCE_END.search(text, max(end - 1, 0), end + _REACH)
         later = _words(text[end : following.start() if following else end + _REACH])
-        tense = next(_verbs(later), (0, None))[1]
+        at, tense = next(_verbs(later), (0, None))
+        if tense == _PRESENT and later[at] in _LOOKING_AHEAD:
+            return int(later[at] not in ("plans", "hopes") or later[at + 1 : at + 2] == ["to"])
         return 0 if tense is None else _DIRECTION[tense]
     if tense == _PRESENT_PERFECT and last in ("until", "till"):
         return 1
     if tense == _PRESENT:
+        if not _LOOKING_BACK.isdisjoint(clause[1:3]):
+            return -1
         is_announced = clause[0] in _BE_NOW and clause[1:] in ([], ["on"])
         return int(is_announced or clause[0] in _LOOKING_AHEAD or last in _LIMITS - {"to", "for"})
     if tense is None or tense == _FUTURE:
-        return int(tense == _FUTURE or clause[0] not in ("could", "couldn't", "can't", "cannot"))
+        return int(tense == _FUTURE or not _NOT_AHEAD.match(" ".join(clause[:3])))
+    if clause[0] == "said" and clause[1:] and text.startswith((" will ", " would "), end):
+        return 1  # "He said the vote Friday would be close."
+    if "until" in clause[-4:] and clause[0] in ("gave", "granted"):
+        return 1
     return 0 if last in _LIMITS or last == "effective" else -1
 
 
@@ -129,6 +154,20 @@ def _is_planned(clause: list[str]) -> bool:
         return False
     is_cause = "due" in clause and not _is_due(clause)  # "Closed due to snow"
     return not is_cause and any(word in _PLANNED and to in _LIMITS for word, to in pairwise(clause))
+
+
+def _is_arranged(clause: list[str], tense: int | None) -> bool:
+    """Whether it tells of an arrangement: "has scheduled a vote", "is flying to Rome"."""
+    if tense == _PRESENT_PERFECT and not _ARRANGED.isdisjoint(clause[:3]):
+        return "after" not in clause
+    if tense == _PRESENT and clause[0] in _BE_NOW and not _UNDER_WAY.isdisjoint(clause[:3]):
+        return "after" not in clause
+    if _ON_THE_WAY_WORDS.isdisjoint(clause[-3:]):
+        return False
+    ending = _ON_THE_WAY.search(" " + " ".join(clause[-4:]))
+    if ending and tense in (_PAST, _PAST_PERFECT):
+        return "ahead" in ending[0] or clause[:2] == ["agreed", "to"]
+    return bool(ending)
 
 
 def _is_due(clause: list[str]) -> bool:

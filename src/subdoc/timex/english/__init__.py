@@ -7,7 +7,7 @@ from subdoc.timex.english.words import GRAMMAR
 __all__ = ["GRAMMAR"]
 
 for _rules in (
-    *("amounts", "years", "dates", "seasons", "relative", "reports", "distances", "vague"),
+    *("amounts", "vague", "years", "dates", "seasons", "relative", "reports", "distances"),
     *("clock", "sets", "durations", "ranges"),
 ):
     import_module(f"{__name__}.{_rules}")

@@ -1,5 +1,7 @@
 """Numbers in words, and lengths of time."""
 
+import re
+
 from subdoc.timex.context import Context
 from subdoc.timex.english.words import GRAMMAR, alias, phrases, rule, words
 from subdoc.timex.readings import SOME, Length
@@ -10,6 +12,7 @@ words(
     long short additional extra further single fiscal""",
 )
 GRAMMAR.cues.update(("fortnight", "fortnights"))
+_OF_TIME = re.compile("ago|earlier|past|last|next|first")
 
 alias("Small", "n:(ONES|TEENS|TENS)")
 alias("Ordinal", "n:(ORDINAL|NTH)")
@@ -56,7 +59,7 @@ phrases(
     "(a|an|another) KIND_OF? unit:UNIT",
 )
 def counted(context: Context, unit: str, amount: float = 1) -> Length | None:
-    if unit == "quarter" and amount in (1, 3) and not context.phrase.endswith(("ago", "earlier")):
+    if unit == "quarter" and amount in (1, 3) and not _OF_TIME.search(context.phrase):
         return None  # A fraction.
     if not amount or context.phrase.endswith("Mo"):
         return None  # A "0-day", and French megabytes.

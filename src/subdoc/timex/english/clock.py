@@ -5,6 +5,7 @@ from subdoc.timex.english import lookalikes
 from subdoc.timex.english.lookalikes import listed
 from subdoc.timex.english.words import GRAMMAR, alias, phrases, rule
 from subdoc.timex.periods import DAY, MORNING, NIGHT, Clock, Period
+from subdoc.timex.readings import NO_TIME, Length, NoTime
 
 Digits = tuple[int, int, int | None]  # Hour, minute and second.
 
@@ -81,7 +82,7 @@ def offset_from_utc(_: Context, sign: str, digits: Digits) -> int | None:
     return (hours * 3600 + minutes * 60) * (1 if sign == "+" else -1)
 
 
-@rule("Time", "clock:Clock zone:Zone?", "clock:ToTheSecond zone:Offset")
+@rule("Time", "clock:Clock (zone:Zone|local time)?", "clock:ToTheSecond zone:Offset")
 def zoned(context: Context, clock: Clock, zone: int | None = None) -> tuple[Clock, int | None]:
     if zone is not None and "daylight" in context.phrase.lower():
         zone += 3600
@@ -96,7 +97,7 @@ def before_offset(context: Context, digits: Digits) -> Clock | None:
     return Clock.at(*digits) if plain else None
 
 
-@rule("Time", "digits:(HHMM|DOTTED_CLOCK) zone:(gmt|utc)")
+@rule("Time", "digits:(HHMM|DOTTED_CLOCK) zone:(gmt|utc) ([ HHMM ZONE ])?")
 def wire_time(_: Context, digits: Digits, zone: str) -> tuple[Clock, int | None]:
     return Clock.at(*digits), 0
 
@@ -106,7 +107,7 @@ def wire_time(_: Context, digits: Digits, zone: str) -> tuple[Clock, int | None]
 
 @rule(
     "Expression",
-    "day:Day (,|-|@|t|:|,? at)? time:Time",
+    "day:Day (,|-|@|t|:|·|,? at)? time:Time",
     "(about|around)? time:Time (,|,? on|-)? day:Day",
 )
 def time_on_day(context: Context, day: Period, time: tuple[Clock, int | None]) -> Period | None:
@@ -132,9 +133,20 @@ def unix_date(
     return context.calendar(month, day, year).at(time[0], time[1] if zone is None else zone)
 
 
+@rule("Expression", "digits:CLOCK")
+def stopwatch(context: Context, digits: Digits) -> Length | NoTime | None:
+    """As in "she won in 2:03:59". With two numbers, the units are not known."""
+    if not lookalikes.is_timing(context):
+        return None
+    hours, minutes, seconds = digits
+    return NO_TIME if seconds is None else Length.of_clock(hours, minutes, seconds)
+
+
 @rule("Expression", "(about|around)? time:Time")
 def lone_time(context: Context, time: tuple[Clock, int | None]) -> Period | None:
     if lookalikes.is_verse(context) or lookalikes.is_labelled(context):
+        return None
+    if lookalikes.is_amount(context):
         return None
     if context.phrase.istitle() and lookalikes.is_in_name(context):
         return None
@@ -183,6 +195,9 @@ rule("Expression", "time:Time day:DayPart", "day:DayPart at? time:Time")(time_on
 def lone_part(context: Context, part: Clock = NIGHT) -> Period | None:
     if context.before() in ("good", "a", "an", "one") or lookalikes.is_in_name(context):
         return None
+    is_definite = context.before() == "the" or context.phrase.lower().startswith("the ")
+    if context.after() in listed("the he she they we I when") and is_definite:
+        return None  # "The night the plane fell" is the event's.
     day = context.day_in_view()
     if not day.known & DAY:
         day = day._replace(known=0)

@@ -43,7 +43,10 @@ alias("DayNumber", "it:(DAY|Ordinal)")
 def month_of_year(
     context: Context, month: int, year: Period | None = None, which: int | None = None
 ) -> Period | None:
-    if month in (3, 5) and not (year and not year.relative) and lookalikes.has_verb(context):
+    is_sure = (year and not year.relative) or (
+        which and which < 0 and not context.after().isalpha()
+    )
+    if month in (3, 5) and not is_sure and lookalikes.has_verb(context):
         return None
     return context.calendar(month, 0, year, which)
 
@@ -120,7 +123,21 @@ def terse_day(context: Context, day: int, month: int, year: int) -> Period | Non
 def year_first(context: Context, numbers: tuple[int, int, int]) -> Period | None:
     if ("-" not in context.phrase and numbers[0] not in YEARS) or _is_code(context):
         return None
+    is_unpadded = "." in context.phrase and len(context.phrase) < len("2009.03.01")
+    if is_unpadded and context.before() in listed("release upgrade update"):
+        return None  # A version that is numbered by its year.
     return Period("day", date(*numbers))
+
+
+@rule("CalendarDay", "year:YEAR . month:DAY . day:DAY .")
+def spaced_year_first(context: Context, year: int, month: int, day: int) -> Period | None:
+    """As Korean and Hungarian have it: 2009. 3. 1."""
+    return year_first(context, (year, month, day))
+
+
+@rule("CalendarDay", "first:DAY / second:DAY / year:YEAR")
+def spaced_year_last(context: Context, first: int, second: int, year: int) -> Period | None:
+    return year_last(context, (str(first), str(second), str(year), "/"))
 
 
 @rule("CalendarDay", "numbers:YYYYMMDD")
@@ -159,6 +176,7 @@ def month_slash_day(context: Context, numbers: tuple[int, int]) -> Period | None
 @rule("Expression", "numbers:MONTH_SLASH_DAY")
 def lone_month_slash_day(context: Context, numbers: tuple[int, int]) -> Period | None:
     fraction = context.after() == "of" or numbers == (24, 7) or numbers[0] < numbers[1] <= 4
+    fraction |= numbers[0] <= numbers[1] and lookalikes.is_plural(context.after())
     return month_slash_day(context, numbers) if context.before() == "on" and not fraction else None
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from subdoc.timex.grammar import Word
 
-_CLOCK = re.compile(r"([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9])(?:\.[0-9]+)?)?")
+_CLOCK = re.compile(r"([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9])(?:[.,][0-9]+)?)?")
 _THREE_NUMBERS = re.compile(r"([0-9]{1,4})([-/.:])([0-9]{1,2})\2([0-9]{1,4})")
 _TWO_NUMBERS = re.compile(r"([0-9]{1,4})([/.])([0-9]{1,4})")
 _SUFFIXED = re.compile(r"('?)([0-9]{1,4})(st|nd|rd|th|'?s|)")

@@ -10,16 +10,17 @@ from subdoc.timex.readings import SOME, Length, Reference
 alias("Distance", "About? it:(Length|Units)")
 
 
+@rule("Expression", "amount:NUMBER unit:SHORT_UNIT . ago", "(a|an) unit:SHORT_UNIT ago")
+@rule("Expression", "amount:NUMBER unit:UNIT_LETTER ago")
+def terse_ago(context: Context, unit: str, amount: float = 1) -> Period | Reference | None:
+    return context.moved(context.today, Length(amount, unit), -1)
+
+
 @rule("Expression", "length:Distance (ago|back)")
 def ago(context: Context, length: Length) -> Period | Reference | None:
     if context.phrase.endswith("back") and length.unit in SECONDS:
         return None
     return context.moved(context.today, length, -1)
-
-
-@rule("Expression", "amount:NUMBER unit:UNIT_LETTER ago")
-def terse_ago(context: Context, amount: float, unit: str) -> Period | Reference | None:
-    return context.moved(context.today, Length(amount, unit), -1)
 
 
 @rule("Day", "length:Length ago today")

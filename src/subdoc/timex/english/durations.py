@@ -10,6 +10,7 @@ words(
     "ADJACENT",
     "past last next first final previous following coming preceding latest initial ensuing recent",
 )
+words("UNIT_LONG", {f"{unit}long": unit for unit in listed("hour day week month year")}, cue=True)
 _BEFORE_LENGTHS = listed("for in within than wait after take takes took of spent")
 _AFTER_LENGTHS = listed("after before of later earlier")
 
@@ -25,6 +26,10 @@ def age(_: Context) -> NoTime:
 )
 def duration(context: Context, length: Length) -> Length | None:
     phrase = context.phrase.lower()
+    if phrase.startswith("many") and context.before() == "as":
+        return None  # "The third in as many days"
+    if context.before() == "aged" or (context.before() == "of" and context.before(2) == "age"):
+        return None
     if phrase.endswith("second") and not phrase[-8:-7].isdigit():
         # "A second attempt", "the twenty-second amendment"
         if context.after().isalpha() and context.after() not in listed("or to and later longer"):
@@ -43,12 +48,25 @@ def nights(_: Context, count: float) -> Length | None:
 
 @rule("Expression", "the? (past|whole|entire) unit:UNIT", "the (last|next|first) unit:UNIT")
 @rule("Expression", "unit:UNIT -? long", "all unit:(day|week|month|year) long?")
-@rule("Expression", "the fiscal unit:year")
+@rule("Expression", "the fiscal unit:year", "unit:UNIT_LONG")
 def one_unit(_: Context, unit: str) -> Length | None:
     return None if unit == "second" else Length(1, unit)
 
 
 alias("Expression", "the? ADJACENT it:Units", "it:Units -? long", "the it:Units (ahead|to come)")
+
+
+@rule("Expression", "the unit:UNITS")
+def over_the_years(context: Context, unit: str) -> Length | None:
+    cued = context.before() in listed("over through throughout") and not context.after().isdigit()
+    return Length(SOME, unit) if cued and unit in ("year", "decade", "century") else None
+
+
+@rule("Expression", "hours:NUMBER h minutes:NUMBER (m|min) (seconds:NUMBER s)?")
+def terse_length(
+    context: Context, hours: float, minutes: float, seconds: float = 0
+) -> Length | None:
+    return None if " h" in context.phrase.lower() else Length.of_clock(hours, minutes, seconds)
 
 
 @rule("Expression", "unit:UNITS")
@@ -58,4 +76,6 @@ def some_units(context: Context, unit: str) -> Length | None:
     before = context.before()
     cued = before in _BEFORE_LENGTHS or context.after() in _AFTER_LENGTHS
     is_measure = before == "of" or (before == "in" and unit == "second")  # "Given in seconds"
+    if unit == "minute" and before == "the" and context.after() == "of":
+        return None  # A meeting's.
     return Length(SOME, unit) if cued and not is_measure else None

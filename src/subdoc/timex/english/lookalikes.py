@@ -28,10 +28,13 @@ _LABELS = listed("""version versions ver v build revision rev r commit changeset
     suite ste apt unit box flight route highway section sec article chapter rule form model item
     part order invoice serial sku isbn issn ext extension tel phone fax call dial zip pin
     resolution hr size length width height offset value default limit timeout score rank level usd
-    eur gbp rs cad aud jpy inr rmb x × = + * < > $ £ € ¥ § №""")
+    chmod eur gbp rs cad aud jpy inr rmb x × = + * < > $ £ € ¥ § №""")
 _PRODUCTS = listed("""windows win office word excel outlook powerpoint access exchange server studio
     c++ vc++ msvc vc vs visio sharepoint autocad quicken quickbooks norton fifa madden delphi
-    fortran posix ecmascript sql nokia intel geforce radeon gtx rtx boeing russell""")
+    fortran posix ecmascript sql nokia intel geforce radeon gtx rtx boeing russell unity maya
+    matlab labview solidworks""")
+_TALLIES = listed("posts views replies likes points reputation karma hits threads messages votes")
+_AMOUNTS = listed("population elevation altitude total capacity crowd attendance score odds ratio")
 _QUANTITIES = listed("""about approximately roughly nearly almost over under than least most some
     only just another all every each top first last exactly total""")
 _MEASURES = listed("""px pixels pt dpi bit bits byte bytes kb mb gb tb k kbps mbps baud hz khz mhz
@@ -40,16 +43,23 @@ _MEASURES = listed("""px pixels pt dpi bit bits byte bytes kb mb gb tb k kbps mb
     percent % calories kcal watts w kw mw volts mah cc hp degrees sq square x × times people men
     women troops soldiers users members employees workers students words characters chars lines
     pages s files items entries records rows points copies units votes iterations requests
-    connections packages downloads views comments others million billion thousand""")
+    connections packages downloads views comments others million billion thousand stars commits
+    forks followers subscribers likes replies inhabitants kr rupees rubles francs""")
+_LEVELS = listed("closed stood settled")
 _STREET = re.compile(
     r" (?:[NSEW]\.? )?(?:[A-Z0-9]\w+ ){1,3}"
-    r"(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Drive|Lane|Way|Parkway|Pkwy|Plaza)\b"
+    r"(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Drive|Lane|Way|Place|Parkway|Pkwy|Plaza)\b"
 )
 _DIGIT_GROUP_BEFORE = re.compile(
     r"(?:\(?\b[0-9]{3}\)?|\+[0-9]{1,3}(?: [0-9]{1,4})*|\b0[0-9]{2,4}(?: [0-9]+)?) \Z"
 )
 _DIGIT_GROUP_AFTER = re.compile(r" [0-9]{3,4}\b|-[0-9]{3}|/[a-z]")
-_LISTED_PORTS = re.compile(r"(?:[Pp]orts|RFCs|pp\.) (?:[0-9]+,? (?:and |or |to |- )?)+\Z")
+_LISTED_PORTS = re.compile(
+    r"\b(?:[Pp]orts|RFCs|pp\.|[Ll]isten(?:s|ing)? on) (?:[0-9]+,? (?:and |or |to |- )?)*\Z"
+)
+_IN_CODE = re.compile(r"(?:\b[a-z][\w.]*\(|[a-z]_[a-z]+: )\Z")  # sleep(2000), max_rows: 2000
+_GAME = re.compile(r"\b(?:scored|touchdowns?|rebounds|halftime|field goal|of the game)\b")
+_CJK_LABELS = ("端口", "版本", "编号", "ポート", "バージョン", "番号")
 _OTHER_SCRIPTS = re.compile(".*[\u3000-\u9fff]")
 _VOLUME = re.compile(r"[0-9)][,:] ?\Z")
 _COMPUTING = frozenset({1024, 1080, 1280, 1366, 1440, 1536, 1680, 2048, 2049})
@@ -57,8 +67,8 @@ _YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}\b")
 
 # After these, a number or a month's name is a date.
 PREPOSITIONS = listed("""in since until till during by from before after through throughout between
-    circa c. ca. around early late mid dated born died founded established est. copyright © (c)
-    year years""")
+    circa c. ca. b. d. r. fl. around early late mid dated born died founded established est.
+    copyright © (c) year years""")
 _SURE = listed("in since until till during circa copyright © (c)")
 _BEFORE_MONTHS = PREPOSITIONS | listed("of for to on and or last next this every each ended ending")
 _AFTER_MODALS = listed("be not have also seem sound help cause take come make need never well")
@@ -90,7 +100,36 @@ def is_embedded(text: str, start: int, end: int) -> bool:
 
 def is_labelled(context: Context) -> bool:
     """Whether the word before says what the number is: "port 2049", "version 10.04.12"."""
-    return context.before().rstrip(".:#") in _LABELS
+    return _is_label(context.before())
+
+
+def _is_label(word: str) -> bool:
+    if word.endswith(":") and word[:-1] in _TALLIES:
+        return True
+    return word.rstrip(".:#").removeprefix("--") in _LABELS and word != "r."  # "Reigned"
+
+
+def is_amount(context: Context) -> bool:
+    """Whether the words before announce a figure: "a population of", "the index closed at"."""
+    before = context.before()
+    if before == "to":  # "Up 12 points to"
+        return context.before(2) == "points" and context.before(3)[-1:].isdigit()
+    if before in ("of", "was", "is"):
+        return context.before(2) in _AMOUNTS and not (before == "of" and context.after().istitle())
+    return before == "at" and context.before(2) in _LEVELS and context.phrase.isdigit()
+
+
+def is_timing(context: Context) -> bool:
+    """Whether figures like a clock's say how long something took."""
+    before = context.before()
+    if before == "in":
+        return context.before(2) in listed("finished won ran completed home line race")
+    return before.rstrip(":") in listed("duration length runtime elapsed uptime")
+
+
+def is_in_game(context: Context) -> bool:
+    """Whether a quarter is a match's."""
+    return bool(_GAME.search(context.text, max(context.start - 60, 0), context.end + 30))
 
 
 def counts_something(context: Context) -> bool:
@@ -106,12 +145,16 @@ def is_year(context: Context, number: int) -> bool:
     if before in _SURE and not is_round and 1500 < number < 2040:
         return True
     if not before.isascii():
+        if before.rstrip(":").endswith(_CJK_LABELS):
+            return False
         before = _OTHER_SCRIPTS.sub("", before)
-    if before.rstrip(".:#") in _LABELS or before in _PRODUCTS or counts_something(context):
+    if _is_label(before) or before in _PRODUCTS or counts_something(context) or is_amount(context):
+        return False
+    if before[-1:] in ("(", ":") and _IN_CODE.search(text, max(start - 30, 0), start):
         return False
     if before == "#" or _LISTED_PORTS.search(text, max(start - 30, 0), start):
         return False
-    if is_round and (before in _QUANTITIES or (after.islower() and _is_plural(after))):
+    if is_round and (before in _QUANTITIES or is_plural(after)):
         return before in _SURE and number == 2000
     if after and "\u3040" <= after[0] <= "\u9fff" and text[end] != " ":
         return False  # A Chinese or Japanese counter.
@@ -136,7 +179,7 @@ def is_year(context: Context, number: int) -> bool:
         return True
     if "(" in text[max(start - 2, 0) : start] and after[:1] in (")", "-", "–", ";"):
         return True
-    is_counted = before in _QUANTITIES or (after.islower() and _is_plural(after))
+    is_counted = before in _QUANTITIES or is_plural(after)
     return 1500 < number < 1900 and (before in ("of", "the") or not is_counted)
 
 
@@ -158,7 +201,9 @@ def is_month(context: Context) -> bool:
         return before in ("in", "since", "until", "during") and word not in ("dec", "oct", "mar")
     if word == "july":
         return True
-    has_surname = after.istitle() and after.isalpha() and after != "I"
+    has_surname = (
+        after.istitle() and after.replace("'", "").isalpha() and after[:2] not in ("I", "I'")
+    )
     if before in _TITLES or (has_surname and before not in PREPOSITIONS):
         return False
     if word == "may":
@@ -195,10 +240,20 @@ def is_in_name(context: Context) -> bool:
     return (after.istitle() and after.isalpha() and after != "I") or follows_name(context)
 
 
+def is_in_title(context: Context) -> bool:
+    """Whether capitals in running text make the phrase a name: "on Saturday Night Live"."""
+    if not context.phrase.istitle():
+        return False
+    words = context.text[max(context.start - 20, 0) : context.start].split()
+    after = context.after()
+    return bool(words) and words[-1].islower() and words[-1].isalpha() and after.istitle()
+
+
 def is_verse(context: Context) -> bool:
     """John 3:16."""
     return context.before() in _BOOKS or context.after() in ("ratio", "scale")
 
 
-def _is_plural(word: str) -> bool:
-    return word.endswith("s") and word not in ("was", "is", "has", "as", "its", "his", "this")
+def is_plural(word: str) -> bool:
+    is_other = word in ("was", "is", "has", "as", "its", "his", "this")
+    return word.islower() and word.endswith("s") and not is_other

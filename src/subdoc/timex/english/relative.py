@@ -45,7 +45,10 @@ def named_weekday(context: Context, weekday: int, which: int | None = None) -> P
     if which is None and context.before() in ("to", "through", "until", "till"):
         start = context.in_sentence()
         if start and start.unit == "day" and start.known & DAY and start.known & YEAR:
-            return start.shifted((weekday - start.day.weekday()) % 7, "day")
+            # "From 14 April to Monday", written in June, ends on the Monday just past.
+            is_distant = start.relative and (context.today.day - start.day).days > 14
+            if not is_distant:
+                return start.shifted((weekday - start.day.weekday()) % 7, "day")
     return context.weekday(weekday, which)
 
 
@@ -81,6 +84,8 @@ def weekday_from_then(context: Context, step: int, weekday: int) -> Period:
 
 @rule("Day", "step:Then day", "the day step:(DIRECTION)")
 def day_from_then(context: Context, step: int) -> Period | None:
+    if context.phrase.endswith(("before", "after")) and context.after()[:1].isalnum():
+        return None  # "The day before the vote" counts from an event that we cannot date.
     return None if context.phrase.endswith(" on") else context.then().shifted(step, "day")
 
 
@@ -136,6 +141,8 @@ def unit_after(context: Context, unit: str, step: int) -> Period | None:
 def named_from_then(context: Context, step: int, month: int = 0, season: int = 0) -> Period | None:
     if lookalikes.has_verb(context) or context.phrase.endswith("that fall"):
         return None
+    if context.phrase.endswith("that May") and context.before() in listed("said says say"):
+        return None
     origin = context.then()
     ahead = (month or season) - origin.day.month
     if step and (origin.unit == "year" or ahead * step <= 0):
@@ -152,9 +159,13 @@ rule("NearMonth", "step:Then unit:month")(unit_from_then)
 
 @rule("TheYear", "the (fiscal|full)? unit:year")
 @rule("Expression", "Part the unit:(day|week|month|year|decade|century)", "the full unit:year")
-@rule("Expression", "the? unit:(week|month|year) ('s|-)? end")
 def unit_in_view(context: Context, unit: str) -> Period:
     return (context.story() or context.today).shifted(0, unit)
+
+
+@rule("Expression", "the? unit:(week|month|year) ('s|-)? end")
+def end_of_unit(context: Context, unit: str) -> Period:
+    return unit_in_view(context, unit).shifted(-(context.before() == "since"), unit)
 
 
 _OWN_ANCHORS = listed("of that when after before ended ending")

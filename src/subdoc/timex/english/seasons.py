@@ -32,6 +32,7 @@ words("QUARTER_LETTER", {"q": "quarter", "h": "half"})
     "the? fiscal? -? nth:(Ordinal|final) fiscal? -? unit:quarter year:OfYear?",
     "the? nth:(Ordinal|last|final|latter) -? unit:(quarter|half) (of year:AnyYear|year:Year)",
     "(the? year:Year|year:NearYear 's) fiscal? nth:Ordinal -? unit:(quarter|half)",
+    "the? fiscal nth:Ordinal -? unit:half",
     "the year:YearBefore nth:Ordinal -? unit:quarter",
     "unit:QUARTER_LETTER nth:DAY (-|/|of)? year:(Year|NamedYear)",
     "year:Year -? unit:QUARTER_LETTER nth:DAY",
@@ -44,12 +45,22 @@ def part_of_year(
     month = nth * months - 1 if isinstance(nth, int) else 11
     if month > 12 or (not year and context.text.startswith((" of the", " of a "), context.end)):
         return None
+    if not year and lookalikes.is_in_game(context):
+        return None
     if not year and context.today.known and not context.story():
         # Reports of a quarter that is over are "expected" too, so the tense tells little.
         ahead = month - context.today.day.month
         if -4 <= ahead <= 1 or "fiscal" in context.phrase:
             year = context.today
     return context.yearly(unit, lambda number: date(number, month, 15), MONTH, year)
+
+
+@rule("Stretch", "the? end:(first|last|final) unit:QuarterOrHalf of year:AnyYear")
+def months_at_end(context: Context, end: str, unit: str, year: Period) -> Period | None:
+    return part_of_year(context, 1 if end == "first" else end, unit, year)
+
+
+phrases("QuarterOrHalf", {"three months": "quarter", "six months|two quarters": "half"})
 
 
 @rule("Expression", "nth:DAY q year:TWO_DIGITS", "q nth:DAY fy? year:TWO_DIGITS")

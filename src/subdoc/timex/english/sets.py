@@ -31,6 +31,7 @@ words(
 def frequency(context: Context, length: Length) -> Unplaced | None:
     # Before a noun, these say what kind of thing it is: "everyday life", "a quarterly dividend".
     is_kind = context.phrase.lower() in ("everyday", "quarterly") and context.after().isalpha()
+    is_kind |= context.phrase.lower() == "nightly" and context.after() in ("build", "builds")
     if is_kind and context.after() not in lookalikes.PREPOSITIONS | {"and", "to", "for", "at"}:
         return None
     return None if lookalikes.is_in_name(context) else every(length)

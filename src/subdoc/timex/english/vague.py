@@ -1,19 +1,23 @@
 """The past, the present and the future at large."""
 
+import re
+
 from subdoc.timex.context import LAST, Context
-from subdoc.timex.english.lookalikes import listed
+from subdoc.timex.english.lookalikes import is_in_title, listed
 from subdoc.timex.english.words import GRAMMAR, alias, phrases, rule, words
 from subdoc.timex.readings import FUTURE, NO_TIME, PAST, PRESENT, NoTime, Reference
 
 words("VAGUE", {"now nowadays currently presently": PRESENT, "recently lately": PAST}, cue=True)
 words("VAGUE", {"soon": FUTURE}, cue=True)
-GRAMMAR.cues.update(("present", "moment", "past", "future", "ago", "recent"))
+GRAMMAR.cues.update(("present", "moment", "past", "future", "ago", "recent", "date", "awhile"))
 alias("Vague", "(right|just|more|most)? it:VAGUE")
 phrases(
     "Vague",
     {
         "these days|the? present -? (day|time)|modern -? day|this moment": PRESENT,
-        "(long|a long time|a while|some time|not long|a moment|moments) ago": PAST,
+        "(long|a long time|a while|awhile|some time|not long|a moment|moments|ages) ago": PAST,
+        "awhile back|the other (day|night|week)": PAST,
+        "a (later|future) date": FUTURE,
         "the (recent|distant) past|recent (days|weeks|months|years|decades|times)": PAST,
         "the (near|foreseeable|distant|immediate)? future": FUTURE,
         "coming (days|weeks|months|quarters|years|decades)": FUTURE,
@@ -26,11 +30,24 @@ def vague(context: Context, reference: Reference) -> Reference | None:
     phrase = context.phrase
     if phrase.lower() == "soon":
         # In a story, it is soon after some event, not after the writing.
-        if context.before() in ("as", "too", "how") or context.direction() == LAST:
+        if context.before() in ("as", "too", "how") or context.after() in ("after", "afterwards"):
+            return None
+        if context.direction() == LAST:
             return None
     elif phrase == "Now" and context.after() in ("that", "for", "let's", "let", ","):
         return None
     return reference
+
+
+_OF_OUR_TIME = re.compile(
+    r"['’]s (?:[a-z-]{1,20} )?(?:world|society|youth|kids|children|generation|standards|economy"
+    r"|money|dollars|terms|technology|computers|consumers|workforce|climate|environment)\b"
+)
+
+
+@rule("Expression", "today")
+def our_time(context: Context) -> Reference | None:
+    return PRESENT if _OF_OUR_TIME.match(context.text, context.end) else None
 
 
 @rule("Expression", "(one|some) day")
@@ -62,3 +79,8 @@ _BEFORE_PAST = listed("in of from to with about into")
 )
 def idiom(_: Context) -> NoTime:
     return NO_TIME
+
+
+@rule("Expression", "WEEKDAY DAYPART", "WHICH CALENDAR_UNIT", "long march DAY")
+def title(context: Context) -> NoTime | None:
+    return NO_TIME if context.phrase.startswith("Long") or is_in_title(context) else None

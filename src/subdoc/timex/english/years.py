@@ -26,7 +26,9 @@ def lone_year(context: Context, number: int) -> Period | None:
 
 @rule("Expression", "number:OLD_YEAR")
 def lone_old_year(context: Context, number: int) -> Period | None:
-    """Three digits are a year only in a story that is set about then."""
+    """Three digits are a year only in a life's dates, or in a story that is set about then."""
+    if context.before() in ("b.", "d.") and context.after()[:1] in (",", ";", ")"):
+        return Period.of_year(number)
     story = context.story()
     if not story or context.before() != "in" or lookalikes.counts_something(context):
         return None
