@@ -10,7 +10,7 @@ import numpy as np
 from subdoc.prediction.labels import CLASSES, Floats, Integers
 
 NEIGHBOURS = (-2, -1, 1, 2)
-INPUTS = len(CLASSES) * (len(NEIGHBOURS) + 1) + 1
+INPUTS = len(CLASSES) * (len(NEIGHBOURS) + 1) + 3
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,9 @@ def _inputs(probabilities: Floats, starts: Integers) -> Floats:
     lengths = np.diff(starts, append=len(rows))
     first, last = np.repeat(starts, lengths), np.repeat(starts + lengths - 1, lengths)
     near = [probabilities[np.clip(rows + offset, first, last)] for offset in NEIGHBOURS]
-    return np.column_stack([np.log(probabilities + 1e-4), *near, np.ones(len(rows))])
+    # The ends lack a transition, so without weights of their own short pages would be skewed.
+    ends = (rows == first, rows == last)
+    return np.column_stack([np.log(probabilities + 1e-4), *near, *ends, np.ones(len(rows))])
 
 
 def softmax(scores: Floats) -> Floats:

@@ -135,7 +135,7 @@ class Study:
 def _better(results: dict[str, Result], plain: str) -> str:
     """The CRF is kept only if it wins."""
     names = (plain, evaluation.WITH_CRF.format(plain))
-    return max(names, key=lambda name: results[name].everything.balanced_accuracy)
+    return max(names, key=lambda name: results[name].bounded.balanced_accuracy)
 
 
 def _fit(
