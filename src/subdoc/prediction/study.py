@@ -133,9 +133,11 @@ class Study:
 
 
 def _better(results: dict[str, Result], plain: str) -> str:
-    """The CRF is kept only if it wins."""
-    names = (plain, evaluation.WITH_CRF.format(plain))
-    return max(names, key=lambda name: results[name].bounded.balanced_accuracy)
+    """The CRF is kept only if it wins on the rows with both bounds, and loses nothing on all."""
+    smoothed = evaluation.WITH_CRF.format(plain)
+    before, after = results[plain], results[smoothed]
+    wins = after.bounded.balanced_accuracy > before.bounded.balanced_accuracy
+    return smoothed if wins and after.everything.accuracy >= before.everything.accuracy else plain
 
 
 def _fit(
