@@ -1,5 +1,7 @@
 """What can go wrong, by name."""
 
+from importlib.util import find_spec
+
 
 class SubdocError(Exception):
     """A failure whose message is meant for the user."""
@@ -21,6 +23,11 @@ class MissingExtra(InputError):
             f"{feature} needs the '{extra}' extra. In a clone of subdoc, run: "
             f"pip install '.[{extra}]'"
         )
+
+
+def require_extra(feature: str, extra: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise MissingExtra(feature, extra)
 
 
 class StorageError(SubdocError):

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, get_args
 from sqlalchemy import Select
 
 from subdoc.analysis import formats
-from subdoc.analysis.output import binary_output, check_destination, text_output
 from subdoc.db.store import Store
 from subdoc.db.views import Row, field_types, stream
 from subdoc.errors import InputError
+from subdoc.outputs import binary_output, check_destination, text_output
 
 if TYPE_CHECKING:
     from subdoc.analysis.sheet import Sheet

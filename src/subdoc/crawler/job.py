@@ -5,13 +5,12 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from importlib.util import find_spec
 from pathlib import Path
 
 from subdoc.crawler.archives import DEFAULT_ARCHIVE, parse_archive
 from subdoc.crawler.archives.dialect import Archive
 from subdoc.db.store import Database
-from subdoc.errors import DamagedFile, InputError, MissingExtra
+from subdoc.errors import DamagedFile, InputError, require_extra
 from subdoc.inputs.qrels import read_relevant
 from subdoc.inputs.seeds import names_file, read_seeds
 from subdoc.jobs.redating import check_min_chars
@@ -62,8 +61,8 @@ class Job:
         if self.seeds:
             self.archives = self.archives or [parse_archive(DEFAULT_ARCHIVE)]
             self._drop_seeds_that_none_can_answer(self.seeds)
-        if self.save_now and not find_spec("waybackpy"):
-            raise MissingExtra("Save Page Now", "save")
+        if self.save_now:
+            require_extra("Save Page Now", "save", "waybackpy")
         if self.save_now and self.archives and not any(a.kind == "wayback" for a in self.archives):
             raise InputError("only an archive of the kind wayback can be asked to save pages")
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from subdoc.alembic import open_store
 from subdoc.db.store import Database
-from subdoc.errors import InputError
+from subdoc.errors import InputError, require_extra
 from subdoc.jobs.reporting import Progress, no_progress
+from subdoc.outputs import file_output
 from subdoc.prediction.examples import COLUMNS, NO_HISTORY, Examples, read_examples
 from subdoc.prediction.features import FEATURE_VERSION, GROUPS, INPUT_GROUPS, STORED_ONLY, names_in
 from subdoc.prediction.features.paper import THE_21
@@ -23,7 +24,6 @@ from subdoc.prediction.labels import (
     class_of,
     deal_folds,
 )
-from subdoc.prediction.saving import replacing, require
 from subdoc.workers import worker_count
 
 
@@ -37,7 +37,7 @@ def features(
     progress: Progress = no_progress,
 ) -> int:
     """Write a row for each paragraph at each reference, and return their number."""
-    require("The feature table", "pyarrow")
+    require_extra("The feature table", "train", "pyarrow")
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -45,7 +45,11 @@ def features(
     workers = worker_count(workers)
     ages, sizes = [], dict[str, int]()
     # Classes and folds depend on every row, so the rows wait on disk.
-    with open_store(db) as store, replacing(output) as file, TemporaryFile() as waiting:
+    with (
+        open_store(db) as store,
+        file_output(output, store.path) as file,
+        TemporaryFile() as waiting,
+    ):
         with pa.ipc.new_stream(waiting, _schema()) as stream:
             for rows in read_examples(store, seed, workers, progress):
                 stream.write_batch(_batch(rows))

@@ -1,6 +1,5 @@
 """`train`: fits the age model to a database, and measures it on sites that it has not seen."""
 
-import gzip
 import os
 from collections.abc import Iterable
 
@@ -8,8 +7,9 @@ import numpy as np
 
 from subdoc.alembic import open_store
 from subdoc.db.store import Database
-from subdoc.errors import InputError
+from subdoc.errors import InputError, require_extra
 from subdoc.jobs.reporting import Progress, no_progress
+from subdoc.outputs import file_output
 from subdoc.prediction.evaluation import Evaluation
 from subdoc.prediction.examples import NO_HISTORY, Examples, read_examples
 from subdoc.prediction.labels import (
@@ -21,7 +21,6 @@ from subdoc.prediction.labels import (
     check_boundaries,
     class_of,
 )
-from subdoc.prediction.saving import replacing, require
 from subdoc.prediction.study import Study
 from subdoc.workers import Pool, worker_count
 
@@ -43,16 +42,15 @@ def train(
 
     Raises InputError if there is too little to learn from.
     """
-    require("Training", "sklearn", "pycrfsuite")
+    require_extra("Training", "train", "sklearn", "pycrfsuite")
     limits = None if boundaries is None else check_boundaries(boundaries)
     workers = worker_count(workers)
     if not 0 <= seed < 2**31:
         raise InputError(f"the seed must be from 0 to {2**31 - 1}, not {seed}")
-    with open_store(db) as store, replacing(output) as file, Pool(workers) as pool:
+    with open_store(db) as store, file_output(output, store.path) as file, Pool(workers) as pool:
         examples = read_examples(store, seed, workers, progress)
         model, measured = learn(examples, limits, seed, pool, progress)
-        is_packed = os.fspath(output).lower().endswith(".gz")
-        file.write(gzip.compress(model, mtime=0) if is_packed else model)
+        file.write(model)
     return measured
 
 

@@ -1,4 +1,4 @@
-"""Where rows go: standard output, a pipe, or a file that appears whole or not at all."""
+"""Where output goes: standard output, a pipe, or a file that appears whole or not at all."""
 
 import gzip
 import io
@@ -17,7 +17,7 @@ _SQLITE_COMPANIONS = ("", "-wal", "-shm", "-journal")
 
 
 def check_destination(path: Path, database: Path | None) -> None:
-    """Raise InputError if rows cannot or must not be written there."""
+    """Raise InputError if output cannot or must not be written there."""
     if _is_stream(path):
         return
     target = Path(os.path.realpath(path))
@@ -61,6 +61,15 @@ def binary_output(path: Path | None) -> Iterator[BinaryIO]:
                 file = cast(BinaryIO, stack.enter_context(gzip.GzipFile("", "wb", 6, file, 0)))
         yield file
         file.flush()
+
+
+@contextmanager
+def file_output(name: str | os.PathLike[str], database: Path | None) -> Iterator[BinaryIO]:
+    """Enter it before long work: a path that cannot be written is then refused at once."""
+    path = Path(name).expanduser()
+    check_destination(path, database)
+    with binary_output(path) as file:
+        yield file
 
 
 @contextmanager
