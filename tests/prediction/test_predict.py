@@ -3,6 +3,9 @@
 import csv
 import gzip
 import json
+import shutil
+import subprocess
+import sys
 from datetime import timedelta
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from pyarrow import parquet
 import subdoc
 from subdoc.cli.main import run
 from subdoc.prediction.labels import PAPER_BOUNDARIES
+from subdoc.prediction.model import SHIPPED
 from subdoc.times import now
 from tests.db.rows import execute, query, views
 from tests.support.crawls import sentence
@@ -180,3 +184,30 @@ def test_blame_falls_back_on_estimates_and_marks_them(db, capsys):
     table = capsys.readouterr().out
     assert "a model's estimates" in table
     assert table.count("~2003-02-01") == 2
+
+
+def test_a_users_model_works_in_forked_workers():
+    shutil.copy(SHIPPED, "own.json.gz")
+    files = [page_file(f"{n}.html", html(A) + b" " * 600_000) for n in range(6)]
+    options = ["--model", "own.json.gz", "--workers", "2", "--format", "jsonl"]
+    command = [sys.executable, "-m", "subdoc", "predict", *files, *options]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert [json.loads(line)["url"] for line in done.stdout.splitlines()] == files
+
+
+def test_an_input_is_never_overwritten():
+    with pytest.raises(subdoc.InputError, match="is an input"):
+        subdoc.predict(page_file()).write("./page.html")
+    assert Path("page.html").read_bytes() == html("Ferries", A, B)
+
+
+def test_no_estimate_is_later_than_its_capture():
+    rows = subdoc.predict(save("a.warc", response(html(A, B), 2015)), at="2026-01-01")
+    assert [(r.age_class, r.created_high <= year(2015) + timedelta(1)) for r in rows] == [
+        ("E", True)
+    ] * 2
+
+
+def test_an_empty_answer_says_so(capsys):
+    assert run(["predict", page_file(body=html("Too short."))]) == 0
+    assert "no paragraph to estimate" in capsys.readouterr().err

@@ -7,6 +7,7 @@ import pytest
 
 from subdoc.alembic import open_store
 from subdoc.db.views import DatedParagraph, stream
+from subdoc.jobs.ingesting import ingest
 from subdoc.jobs.reporting import no_progress
 from subdoc.prediction import sites
 from subdoc.prediction.days import day_of
@@ -17,6 +18,7 @@ from subdoc.prediction.page import read_page
 from subdoc.prediction.snapshots import stored_snapshots
 from tests.prediction.histories import store
 from tests.support.pages import URL, A, B, C, html, year
+from tests.warc.samples import response, save
 
 OTHER = "http://www.example.org/other"
 LINKED = f"<a href='/other'>{C}</a>"
@@ -112,3 +114,18 @@ def test_an_earlier_reference_has_the_features_that_predicting_then_would(featur
     np.testing.assert_array_equal(then.features, features_with(BEFORE + REFERENCE))
     assert then.age_min.tolist() == [1826, 0, 0]
     assert then.age_max.tolist() == [np.inf, 1826, 1826]
+
+
+@pytest.mark.parametrize("alias", ["index.html", "Default.aspx"])
+def test_a_pages_own_history_does_not_come_back_under_its_other_name(features_with, alias):
+    own_past = [(f"{URL}/{alias}", year(2003), html(A, B))]
+    np.testing.assert_array_equal(
+        features_with(REFERENCE + BEFORE + own_past), features_with(REFERENCE + BEFORE)
+    )
+
+
+@pytest.mark.parametrize(("modified", "kept"), [("2010 12:00:00", False), ("2009 12:00:00", True)])
+def test_a_last_modified_header_that_only_repeats_the_time_of_capture_is_dropped(modified, kept):
+    headers = {"Last-Modified": f"Tue, 01 Jun {modified} GMT"}
+    ingest(save("a.warc", response(html(A), 2010, headers=headers)), db="a.db", workers=1)
+    assert ("last-modified" in stored("a.db")[1].headers) == kept

@@ -46,9 +46,16 @@ def predict(
     paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     moment = None if at is None else parse_moment(at)
     predictor = Predictor(model, moment, worker_count(workers), progress)
-    rows = partial(Rows, PredictedParagraph, layout=predictions_table, skipped=predictor.skipped)
+    found = sort_files(paths)
+    rows = partial(
+        Rows,
+        PredictedParagraph,
+        layout=predictions_table,
+        skipped=predictor.skipped,
+        inputs=[*found.pages, *found.archives, *([Path(model).expanduser()] if model else [])],
+    )
     if paths:
-        read = partial(predictor.of_files, sort_files(paths), min_chars or MIN_CHARS)
+        read = partial(predictor.of_files, found, min_chars or MIN_CHARS)
         return rows(read, database=None)
     if min_chars:
         raise InputError("stored pages have their database's minimum length: `redate` changes it")

@@ -40,6 +40,7 @@ class Rows(Generic[Row]):
         default_format: Format = "table",
         *,
         skipped: list[str] | None = None,
+        inputs: Iterable[Path] = (),
     ) -> None:
         # Unusable input, each named with its cause. It is complete once the rows have been read.
         self.skipped: list[str] = [] if skipped is None else skipped
@@ -47,6 +48,8 @@ class Rows(Generic[Row]):
         self._read: Callable[[], Iterator[Row]] = read
         self._layout: Layout[Row] = layout
         self._database = database
+        self._inputs = list(inputs)
+        self.written = False  # Whether `write` found any row.
         self._default_format = default_format
 
     def __iter__(self) -> Iterator[Row]:
@@ -61,10 +64,17 @@ class Rows(Generic[Row]):
         Without `format`, the file's suffix chooses. A further `.gz` compresses it.
         """
         target, format = plan_output(path, format, self._database)
+        if (
+            target
+            and target.is_file()
+            and any(p.exists() and p.samefile(target) for p in self._inputs)
+        ):
+            raise InputError(f"{target} is an input, and will not be overwritten")
         format = format or self._default_format
         fields = field_types(self._row_type)
         rest = iter(self)
-        rows = chain(list(islice(rest, 1)), rest)  # A query that fails leaves no heading behind.
+        first = list(islice(rest, 1))  # A query that fails leaves no heading behind.
+        rows, self.written = chain(first, rest), bool(first)
         if format == "parquet":
             with binary_output(target) as binary:
                 formats.write_parquet(binary, fields, rows)

@@ -41,7 +41,7 @@ def timex(file: str | os.PathLike[str]) -> Rows[Expression]:
             for e in tag(text, date):
                 yield Expression(id_, e.start, e.end, e.text, e.type, e.value, e.earliest, e.latest)
 
-    return Rows(Expression, read, _table, None, "jsonl", skipped=skipped)
+    return Rows(Expression, read, _table, None, "jsonl", skipped=skipped, inputs=[Path(file)])
 
 
 def _table(sheet: "Sheet", rows: Iterable[Expression]) -> None:

@@ -116,8 +116,9 @@ def predict(
             progress=progress,
         )
         write(rows, output, format)
-    if not files and not at and not rows:
-        say("no stored page lacks history, so there is nothing to estimate")
+    if not rows.written:
+        where = "in those files" if files else "among the stored pages that lack history"
+        say(f"there is no paragraph to estimate {where}")
     return name_skipped(rows.skipped)
 
 

@@ -67,6 +67,8 @@ def read_page_file(path: Path, at: datetime) -> Snapshot:
     is_binary = start.startswith((b"%PDF", b"PK\x03\x04")) or b"\0\0" in start[:512]
     if start.lstrip().startswith((b"From: <Saved by", b"MIME-Version:")):
         raise InputError(f"{path} is an MHTML package: save the page as HTML")
+    if start.lstrip().startswith((b"WARC/", b"filedesc://")):
+        raise InputError("a web archive is read twice, so it must be a file and not a pipe")
     if is_binary or b"<" not in start:
         raise InputError(f"{path} is neither HTML nor a WARC, ARC or WACZ file")
     return Snapshot(None, body, {}, at)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
+from email.utils import format_datetime
 from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
@@ -23,7 +24,7 @@ from subdoc.prediction.newest import Files, newest_versions, read_page_file
 from subdoc.prediction.sites import Site
 from subdoc.prediction.snapshots import Snapshot, stored_snapshots
 from subdoc.prediction.stored import snapshot_of
-from subdoc.times import now
+from subdoc.times import now, parse_http_date
 from subdoc.workers import Pool
 
 ModelFile = str | os.PathLike[str] | None
@@ -36,9 +37,11 @@ class Predictor:
     def __init__(
         self, file: ModelFile, at: datetime | None, workers: int, progress: Progress
     ) -> None:
-        self.model = load_model(file)
         self.skipped: list[str] = []
         self._file = None if file is None else Path(file).expanduser().absolute()
+        # Forked workers must inherit it: reading a model starts OpenMP, which hangs after a fork.
+        _model.cache_clear()
+        self.model = _model(self._file)
         self._at, self._workers, self._progress = at, workers, progress
 
     def of_files(self, files: Files, min_chars: int) -> Iterator[PredictedParagraph]:
@@ -81,11 +84,11 @@ class Predictor:
         self, snapshots: Iterable[tuple[str, Snapshot]], min_chars: int
     ) -> Iterator[tuple[str, datetime, list[Estimate]]]:
         """Each named snapshot's estimates, in the order given."""
-        timed = ((name, replace(s, at=self._at or s.at)) for name, s in snapshots)
+        timed = ((name, _as_of(s, self._at or s.at)) for name, s in snapshots)
         batches = loads(timed, lambda named: len(named[1].body) + 5000, _BATCH_BYTES)
         first = list(islice(batches, 2))  # A single batch is not worth starting workers for.
         with Pool(self._workers if len(first) > 1 else 1) as pool:
-            work = partial(_estimate, self._file, self.model.id, min_chars)
+            work = partial(_estimate, self._file, min_chars)
             for batch, results in pool.map(work, chain(first, batches), in_order=True):
                 outcomes = (
                     [str(results)] * len(batch) if isinstance(results, WorkerDied) else results
@@ -119,19 +122,27 @@ def _rows(
     ]  # fmt: skip
 
 
+def _as_of(snapshot: Snapshot, at: datetime) -> Snapshot:
+    """Move the reference. Nothing in a capture is newer than it, however much later `at` is."""
+    headers = dict(snapshot.headers)
+    if snapshot.url and at > snapshot.at:
+        stated = parse_http_date(headers.get("last-modified")) or snapshot.at
+        headers["last-modified"] = format_datetime(min(stated, snapshot.at), usegmt=True)
+    return replace(snapshot, at=at, headers=headers)
+
+
 @cache
-def _model(file: Path | None, id_: str) -> AgeModel:
-    """Each worker reads it once. `id_` tells a file that has been written anew."""
+def _model(file: Path | None) -> AgeModel:
     return load_model(file)
 
 
 def _estimate(
-    file: Path | None, id_: str, min_chars: int, batch: list[tuple[str, Snapshot]]
+    file: Path | None, min_chars: int, batch: list[tuple[str, Snapshot]]
 ) -> list[list[Estimate] | str]:
     """The estimates for each snapshot, or why it was refused."""
     try:
-        return list(_model(file, id_).predict([s for _, s in batch], min_chars=min_chars))
+        return list(_model(file).predict([s for _, s in batch], min_chars=min_chars))
     except CaptureRefused as refusal:
         if len(batch) == 1:
             return [str(refusal)]
-        return [_estimate(file, id_, min_chars, [one])[0] for one in batch]
+        return [_estimate(file, min_chars, [one])[0] for one in batch]

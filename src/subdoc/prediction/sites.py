@@ -89,8 +89,13 @@ class Site:
                 for found in sightings.values():
                     found.sort()
             self._is_sorted = True
-        others = [other for other in self.standings if other != page]
+        others = [other for other in self.standings if _unaliased(other) != _unaliased(page)]
         return Surroundings(self, page, frozenset(others[:MAX_OTHER_PAGES]))
+
+
+def _unaliased(key: str) -> str:
+    """A folder and its index file are one page under two keys, and share one history."""
+    return re.sub(r"/?(?:(?<=/)(?:index|default)\.\w{2,5})?(?=\?|$)", "", key, count=1)
 
 
 class Surroundings(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,10 +12,12 @@ from subdoc.db import models
 from subdoc.db.histories import StoredPage, load_pages
 from subdoc.prediction.sites import MAX_OTHER_PAGES, Site
 from subdoc.prediction.snapshots import Snapshot
+from subdoc.times import parse_http_date
 from subdoc.timestamping.captures import Capture
 from subdoc.urls import page_key
 
 _IDS_AT_ONCE = 500
+_JUST_NOW = timedelta(hours=1)
 
 
 class Referenced(NamedTuple):
@@ -78,6 +81,11 @@ def snapshot_of(connection: Connection, page: StoredPage, capture: Capture, site
     headers = dict(connection.scalar(stored) or {})
     if capture.content_type:  # A revisit has its original's.
         headers["content-type"] = capture.content_type
+    modified = parse_http_date(headers.get("last-modified"))
+    if modified and capture.at - modified < _JUST_NOW:
+        # A page made on request says so each time. At a later reference, it would give away when
+        # the page was captured.
+        del headers["last-modified"]
     body = page.history.bodies[capture.body or b""]
     surroundings = site.around(page_key(page.url))
     return Snapshot(capture.url, body, headers, capture.at, capture.truncated, surroundings)
