@@ -1,6 +1,5 @@
 """`predict`: the age model's estimates, for files or for the stored pages that have no history."""
 
-import os
 from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import partial
@@ -15,6 +14,7 @@ from subdoc.db.runs import recorded_run
 from subdoc.db.store import Database, Store
 from subdoc.db.views import PredictedParagraph, stream
 from subdoc.errors import InputError
+from subdoc.jobs.ingesting import File, as_paths
 from subdoc.jobs.redating import check_min_chars
 from subdoc.jobs.reporting import Progress, no_progress
 from subdoc.prediction.newest import sort_files
@@ -23,7 +23,6 @@ from subdoc.times import parse_moment
 from subdoc.timestamping.limits import MIN_CHARS
 from subdoc.workers import worker_count
 
-File = str | os.PathLike[str]
 _ROWS_A_WRITE = 5000
 
 
@@ -43,7 +42,7 @@ def predict(
     pages that lack history, and stores the estimates unless `at` moves their reference.
     """
     check_min_chars(min_chars)
-    paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
+    paths = as_paths(files)
     moment = None if at is None else parse_moment(at)
     predictor = Predictor(model, moment, worker_count(workers), progress)
     found = sort_files(paths)

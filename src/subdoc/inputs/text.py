@@ -26,15 +26,21 @@ def name_of(path: Path) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
-def read_lines(path: Path) -> list[str]:
-    """Lines with their ends. `-` is standard input."""
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Unzipped, and a byte over `limit` if there is more. `-` is standard input."""
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if data.startswith(b"\x1f\x8b") and len(data) <= MAX_BYTES:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
+        if data.startswith(b"\x1f\x8b") and len(data) <= limit:
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    return data
+
+
+def read_lines(path: Path) -> list[str]:
+    """Lines with their ends. `-` is standard input."""
+    data = read_bytes(path, MAX_BYTES)
     if len(data) > MAX_BYTES:
         raise InputError(f"{name_of(path)} is over {MAX_BYTES // 10**6} MB: split it")
     text = html_to_unicode("text/plain; charset=utf-8", data)[1]

@@ -46,7 +46,7 @@ def ingest(
     workers = worker_count(workers)
     check_min_chars(min_chars)
     relevant = read_relevant(Path(qrels)) if qrels else None
-    named = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
+    named = as_paths(files)
     paths, unusable = _usable(find_files(named, relevant))
     if not paths:
         why = f"no file holds a document that {qrels} finds relevant" if named else "name a file"
@@ -61,6 +61,10 @@ def ingest(
         _store_files(store, paths, relevant, summary, pool, progress)
         date_stale_pages(store, summary, pool, progress)
     return summary
+
+
+def as_paths(files: File | Iterable[File]) -> list[Path]:
+    return [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
 
 
 def _usable(files: Iterable[Path]) -> tuple[list[Path], list[str]]:

@@ -1,21 +1,17 @@
 """The newest version of each page in HTML and WARC files, with no database."""
 
-import gzip
-import io
-import sys
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from subdoc.errors import CaptureRefused, InputError
+from subdoc.errors import InputError
+from subdoc.inputs.text import read_bytes
 from subdoc.jobs.ingesting import sound
 from subdoc.prediction.snapshots import Snapshot
 from subdoc.timestamping.captures import Capture
-from subdoc.timestamping.limits import MAX_BYTES, check_size
+from subdoc.timestamping.limits import MAX_BYTES, TOO_LARGE
 from subdoc.timestamping.screening import Screen
 from subdoc.urls import page_key
 from subdoc.warc.captures import Arrival, Outcome
@@ -55,14 +51,9 @@ def _is_wanted(name: str) -> bool:
 
 def read_page_file(path: Path, at: datetime) -> Snapshot:
     """Raises InputError unless the file is HTML within the size limit."""
-    try:
-        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-            body = file.read(MAX_BYTES + 1)
-        if body.startswith(b"\x1f\x8b") and len(body) <= MAX_BYTES:
-            body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(MAX_BYTES + 1)
-        check_size(body)
-    except (OSError, EOFError, zlib.error, CaptureRefused) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+    body = read_bytes(path, MAX_BYTES)
+    if len(body) > MAX_BYTES:
+        raise InputError(f"{path}: {TOO_LARGE}")
     start = body[:100_000]
     is_binary = start.startswith((b"%PDF", b"PK\x03\x04")) or b"\0\0" in start[:512]
     if start.lstrip().startswith((b"From: <Saved by", b"MIME-Version:")):

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from itertools import islice
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
 from subdoc.db import models
+from subdoc.db.bulk import chunks
 from subdoc.db.histories import StoredPage, load_pages
 from subdoc.prediction.sites import MAX_OTHER_PAGES, Site
 from subdoc.prediction.snapshots import Snapshot
@@ -16,7 +16,6 @@ from subdoc.times import parse_http_date
 from subdoc.timestamping.captures import Capture
 from subdoc.urls import page_key
 
-_IDS_AT_ONCE = 500
 _JUST_NOW = timedelta(hours=1)
 
 
@@ -42,8 +41,8 @@ def documents_by_site(
     if document_ids is None:
         rows = list(connection.execute(query))
     else:
-        rows, rest = [], iter(set(document_ids))
-        while ids := list(islice(rest, _IDS_AT_ONCE)):
+        rows = []
+        for ids in chunks(set(document_ids)):
             rows += connection.execute(query.where(document.id.in_(ids)))
     sites = defaultdict(list)
     for _, _, _, host, *ids in sorted(map(tuple, rows)):

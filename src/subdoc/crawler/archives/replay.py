@@ -21,7 +21,7 @@ from subdoc.crawler.archives.memento import parse_links
 from subdoc.db.queue import CUT_IN_TRANSIT
 from subdoc.errors import ArchiveTrouble
 from subdoc.jobs.documents import WITHHELD
-from subdoc.times import iso, parse_http_date, parse_timestamp
+from subdoc.times import iso, parse_http_date, parse_timestamp, timestamp
 from subdoc.timestamping.screening import is_html
 from subdoc.urls import page_key, same_page
 from subdoc.warc.captures import Arrival, Outcome, sha1_digest
@@ -131,7 +131,8 @@ def _read_capture(reply: Reply, wanted: Wanted, *, passes_headers: bool) -> Play
         arrival.take_body(reply.payload, framing)
 
     # An index digests the stored bytes, so a match proves something and a mismatch nothing.
-    digests = {sha1_digest(reply.payload), sha1_digest(arrival.body or reply.payload)}
+    digest = sha1_digest(arrival.body or reply.payload)
+    digests = {sha1_digest(reply.payload), digest}
     same_status = wanted.status in (None, reply.status)
     if wanted.digest in digests and same_status:
         return Played(arrival)
@@ -143,8 +144,7 @@ def _read_capture(reply: Reply, wanted: Wanted, *, passes_headers: bool) -> Play
     missed = wanted.unplayable(f"it replays as the capture of {iso(served_at)}")
     if served_at in wanted.listed_times or not _is_of(reply, wanted.url):
         return Played(missed)
-    link = wanted.link.replace(timestamp_in(wanted.link), f"{served_at:%Y%m%d%H%M%S}", 1)
-    digest = sha1_digest(arrival.body or reply.payload)
+    link = wanted.link.replace(timestamp_in(wanted.link), timestamp(served_at), 1)
     return Played(missed, replace(arrival, listed_at=served_at, digest=digest, evidence=link))
 
 
